@@ -1,0 +1,102 @@
+package shape
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Check returns the first rule that row breaks, or nil. The node must be Of[T]. Beyond the tags'
+// rules, text must be UTF-8, numbers finite, and a required list not nil.
+func Check[T any](n *Node, row *T) *Fault { return n.check(unsafe.Pointer(row)) }
+
+func (n *Node) check(p unsafe.Pointer) *Fault {
+	switch n.Kind {
+	case String:
+		return n.checkString(*(*string)(p))
+	case Int:
+		if v := *(*int)(p); v < n.rules.min {
+			return faultf("is %d, but must be at least %d", v, n.rules.min)
+		}
+	case Float:
+		if v := *(*float64)(p); math.IsNaN(v) || math.IsInf(v, 0) {
+			return faultf("is %v, but must be a finite number", v)
+		}
+	case JSON:
+		return n.checkJSON(*(*json.RawMessage)(p))
+	case List:
+		return n.checkList(p)
+	case Struct:
+		for _, f := range n.Fields {
+			if f.Absent(p) {
+				continue
+			}
+			if needs := f.rules.needs; needs != nil && needs.Absent(p) {
+				return faultf("is missing, but %s needs it", f.Name).under(needs.Name)
+			}
+			if fault := f.check(f.Value(p)); fault != nil {
+				return fault.under(f.Name)
+			}
+		}
+	}
+	return nil
+}
+
+func (n *Node) checkString(s string) *Fault {
+	switch {
+	case n.rules.enum != nil:
+		if !slices.Contains(n.rules.enum, s) {
+			return faultf("is %q, but must be one of %s", s, strings.Join(n.rules.enum, ", "))
+		}
+	case s == "" && n.rules.nonempty:
+		return faultf("must not be empty")
+	case !utf8.ValidString(s):
+		return faultf("is not UTF-8")
+	}
+	return nil
+}
+
+func (n *Node) checkJSON(text []byte) *Fault {
+	if !jsontext.Value(text).IsValid() {
+		return faultf("is not valid JSON")
+	}
+	first := bytes.TrimSpace(text)[0]
+	switch {
+	case first == 'n':
+		return faultf("must not be null")
+	case n.rules.opens != "" && strings.IndexByte(n.rules.opens, first) < 0:
+		wanted := strings.NewReplacer("{[", "an object or a list", "{", "an object", "[", "a list")
+		return faultf("must be %s", wanted.Replace(n.rules.opens))
+	}
+	return nil
+}
+
+func (n *Node) checkList(p unsafe.Pointer) *Fault {
+	length := n.Len(p)
+	switch {
+	case (*sliceHeader)(p).data == nil:
+		return faultf("is missing")
+	case length == 0 && n.rules.nonempty:
+		return faultf("must not be empty")
+	}
+	for i := range length {
+		if fault := n.Elem.check(n.Item(p, i)); fault != nil {
+			return fault.under(index(i))
+		}
+	}
+	if n.rules.unique {
+		items := *(*[]string)(p)
+		for i := 1; i < length; i++ {
+			if slices.Contains(items[:i], items[i]) {
+				return faultf("holds %q twice", items[i])
+			}
+		}
+	}
+	return nil
+}

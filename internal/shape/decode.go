@@ -1,0 +1,297 @@
+package shape
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// MaxDepth is how deep JSON input may nest.
+const MaxDepth = 64
+
+// extraField names the JSON field, if a struct has one, that gathers unknown keys.
+const extraField = "extra"
+
+// Decode reads one JSON object into the zero value at row; the node must be Of[T].
+//
+// It is stricter than encoding/json wherever that would lose something: keys are case-sensitive and
+// may not repeat, text must be UTF-8, and required keys must be there. A null in an optional field
+// reads as absent. An unknown key goes to the nearest enclosing "extra" field: under its own name
+// if it is that field's sibling, or else under its JSON Pointer from there.
+func Decode[T any](n *Node, text []byte, row *T) *Fault {
+	if tooDeep(text) {
+		return faultf("JSON nests deeper than the limit of %d", MaxDepth)
+	}
+	d := decoder{in: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	if fault := d.object(n, unsafe.Pointer(row)); fault != nil {
+		return fault
+	}
+	if _, err := d.in.ReadToken(); !errors.Is(err, io.EOF) {
+		return faultf("more text follows the JSON object")
+	}
+	return nil
+}
+
+func tooDeep(text []byte) bool {
+	depth, quoted := 0, false
+	for i := 0; i < len(text) && depth <= MaxDepth; i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			depth++
+		case c == '}' || c == ']':
+			depth--
+		}
+	}
+	return depth > MaxDepth
+}
+
+type decoder struct {
+	in    *jsontext.Decoder
+	extra *extra // of the nearest enclosing struct that has one
+}
+
+// extra gathers the members of a future JSON object.
+type extra struct {
+	depth   int // of the struct that owns it
+	members []byte
+	given   bool // the input had an "extra" object, even an empty one
+}
+
+func (e *extra) add(member []byte) {
+	if len(e.members) > 0 && len(member) > 0 {
+		e.members = append(e.members, ',')
+	}
+	e.members = append(e.members, member...)
+}
+
+// SyntaxFault words an error of the JSON tokenizer.
+func SyntaxFault(err error) *Fault {
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		return faultf("the JSON ends too early: the record is cut off")
+	}
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		return faultf("invalid JSON at byte %d of the record: %v", syntax.ByteOffset+1, syntax.Err)
+	}
+	return faultf("invalid JSON: %v", err)
+}
+
+// token reads the next token, which must be of the given kind.
+func (d *decoder) token(kind jsontext.Kind) (jsontext.Token, *Fault) {
+	token, err := d.in.ReadToken()
+	if err != nil {
+		return token, SyntaxFault(err)
+	}
+	if token.Kind() != kind {
+		return token, faultf("is %s, but must be %s", kindName(token.Kind()), kindName(kind))
+	}
+	return token, nil
+}
+
+func kindName(kind jsontext.Kind) string {
+	switch kind {
+	case '"':
+		return "a string"
+	case '0':
+		return "a number"
+	case '{':
+		return "an object"
+	case '[':
+		return "a list"
+	}
+	return kind.String()
+}
+
+// raw reads the next value whole, without its white space.
+func (d *decoder) raw() (jsontext.Value, *Fault) {
+	value, err := d.in.ReadValue()
+	if err == nil {
+		value = value.Clone()
+		err = value.Compact()
+	}
+	if err != nil {
+		return nil, SyntaxFault(err)
+	}
+	return value, nil
+}
+
+func (d *decoder) value(n *Node, p unsafe.Pointer) *Fault {
+	switch n.Kind {
+	case String:
+		token, fault := d.token('"')
+		if fault == nil {
+			*(*string)(p) = token.String()
+		}
+		return fault
+	case Int, Float:
+		return d.number(n, p)
+	case JSON:
+		value, fault := d.raw()
+		*(*[]byte)(p) = value
+		return fault
+	case List:
+		return d.list(n, p)
+	}
+	return d.object(n, p)
+}
+
+// unwrap returns the object or list inside a JSON string, which is how tools that turn our Parquet
+// into JSON write the columns of JSON text. Other values are returned as they are.
+func unwrap(value jsontext.Value) jsontext.Value {
+	if value.Kind() != '"' {
+		return value
+	}
+	text, err := jsontext.AppendUnquote(nil, value)
+	inner := jsontext.Value(text)
+	if err != nil || (inner.Kind() != '{' && inner.Kind() != '[') || tooDeep(inner) || inner.Compact() != nil {
+		return value
+	}
+	return inner
+}
+
+func (d *decoder) number(n *Node, p unsafe.Pointer) *Fault {
+	token, fault := d.token('0')
+	if fault != nil {
+		return fault
+	}
+	text := token.String()
+	if whole, err := strconv.Atoi(text); err == nil && n.Kind == Int {
+		*(*int)(p) = whole
+		return nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	switch {
+	case err != nil:
+		return faultf("is %s, which is too large", text)
+	case n.Kind == Float:
+		*(*float64)(p) = number
+	case number != math.Trunc(number) || math.Abs(number) > 1<<53:
+		return faultf("is %s, but must be a whole number of 64 bits", text)
+	default: // pandas writes 3.0 for 3 in a column that has gaps
+		*(*int)(p) = int(number)
+	}
+	return nil
+}
+
+// maxItems stops a few megabytes of "{}," from growing into gigabytes of structs.
+const maxItems = 100_000
+
+func (d *decoder) list(n *Node, p unsafe.Pointer) *Fault {
+	if _, fault := d.token('['); fault != nil {
+		return fault
+	}
+	n.MakeList(p, 0)
+	for i := 0; d.in.PeekKind() != ']'; i++ {
+		if i == maxItems && n.Elem.Kind == Struct {
+			return faultf("is longer than the limit of %d items", maxItems)
+		}
+		if fault := d.value(n.Elem, n.grow(p)); fault != nil {
+			return fault.under(index(i))
+		}
+	}
+	_, fault := d.token(']')
+	return fault
+}
+
+func (d *decoder) object(n *Node, p unsafe.Pointer) *Fault {
+	if _, fault := d.token('{'); fault != nil {
+		return fault
+	}
+	own := n.byName[extraField]
+	if own != nil {
+		outer := d.extra
+		d.extra = &extra{depth: d.in.StackDepth()}
+		defer func() { d.extra = outer }()
+	}
+	var seen uint64
+	for d.in.PeekKind() != '}' {
+		token, fault := d.token('"')
+		if fault != nil {
+			return fault
+		}
+		key := token.String()
+		if fault := d.member(n, p, key, &seen); fault != nil {
+			return fault.under(key)
+		}
+	}
+	if _, fault := d.token('}'); fault != nil {
+		return fault
+	}
+	for i, f := range n.Fields {
+		if !f.Optional && seen&(1<<i) == 0 {
+			return faultf("is missing").under(f.Name)
+		}
+	}
+	if own != nil && (d.extra.given || len(d.extra.members) > 0) {
+		object := slices.Concat([]byte("{"), d.extra.members, []byte("}"))
+		if !jsontext.Value(object).IsValid() {
+			return faultf("holds a key that also stands beside it").under(extraField)
+		}
+		*(*[]byte)(own.Make(p)) = object
+	}
+	return nil
+}
+
+func (d *decoder) member(n *Node, p unsafe.Pointer, key string, seen *uint64) *Fault {
+	f := n.byName[key]
+	if f != nil && f.Optional && d.in.PeekKind() == 'n' {
+		_, fault := d.token('n')
+		return fault
+	}
+	if f == nil || key == extraField {
+		return d.unknown(key, f != nil)
+	}
+	bit := uint64(1) << slices.Index(n.Fields, f)
+	if *seen&bit != 0 {
+		return faultf("is given twice, as %s and as %s", f.Name, f.alias)
+	}
+	*seen |= bit
+	value := f.Make(p)
+	if fault := d.value(f, value); fault != nil {
+		return fault
+	}
+	if f.Absent(p) { // only a field whose zero breaks a rule may use zero for absent: name that rule
+		return f.check(value)
+	}
+	if f.Kind == JSON && key == f.Name {
+		*(*[]byte)(value) = unwrap(*(*[]byte)(value))
+	}
+	return nil
+}
+
+// unknown keeps a member that has no field. The members of a given "extra" object join the others.
+func (d *decoder) unknown(key string, isExtra bool) *Fault {
+	if d.extra == nil {
+		return faultf("is not a known key")
+	}
+	if d.in.StackDepth() > d.extra.depth {
+		steps := strings.Split(string(d.in.StackPointer()), "/")
+		key = "/" + strings.Join(steps[d.extra.depth:], "/")
+	}
+	value, fault := d.raw()
+	if fault != nil {
+		return fault
+	}
+	if object := unwrap(value); isExtra && object.Kind() == '{' {
+		d.extra.given = true
+		d.extra.add(object[1 : len(object)-1])
+		return nil
+	}
+	name, err := jsontext.AppendQuote(nil, key)
+	if err != nil {
+		return SyntaxFault(err)
+	}
+	d.extra.add(slices.Concat(name, []byte(":"), value))
+	return nil
+}

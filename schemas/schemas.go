@@ -1,0 +1,23 @@
+// Package schemas holds the JSON Schemas (draft 2020-12) of what babizoo writes.
+package schemas
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+)
+
+//go:embed *.schema.json
+var files embed.FS
+
+// Names lists the schemas.
+func Names() []string { return []string{"record", "example", "manifest"} }
+
+// Get returns the text of the named schema. Each stands alone, without references to other files.
+func Get(name string) ([]byte, error) {
+	text, err := files.ReadFile(name + ".schema.json")
+	if err != nil {
+		return nil, fmt.Errorf("there is no schema %q; there are %s", name, strings.Join(Names(), ", "))
+	}
+	return text, nil
+}
