@@ -1,0 +1,32 @@
+// Package builtin lists the adapters that ship with babizoo.
+package builtin
+
+import (
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/babi"
+	"github.com/babizoo/babizoo/adapters/cbt"
+	"github.com/babizoo/babizoo/adapters/dbll"
+	"github.com/babizoo/babizoo/adapters/dialogbabi"
+	"github.com/babizoo/babizoo/adapters/dialogzoo"
+	"github.com/babizoo/babizoo/adapters/fbdialog"
+	"github.com/babizoo/babizoo/adapters/hitl"
+	"github.com/babizoo/babizoo/adapters/moviedialog"
+	"github.com/babizoo/babizoo/adapters/simplequestions"
+	"github.com/babizoo/babizoo/adapters/wikimovies"
+)
+
+// Adapters returns a new list of all of them, to which a program may append its own.
+func Adapters() []adapters.Adapter {
+	return []adapters.Adapter{
+		babi.New(),
+		dialogbabi.New(),
+		cbt.New(),
+		wikimovies.New(),
+		moviedialog.New(),
+		dbll.New(),
+		simplequestions.New(),
+		hitl.New(),
+		fbdialog.New(),
+		dialogzoo.New(),
+	}
+}

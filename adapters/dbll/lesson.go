@@ -1,0 +1,87 @@
+package dbll
+
+import (
+	"strings"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/movies"
+	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/unified"
+)
+
+type parser struct {
+	names     *movies.Names
+	stories   bool // the name says that the questions are bAbI's
+	imitation bool // the teacher never speaks
+	allGold   bool // the answers are not a learner's
+}
+
+// asksForHint tells the learner's request, in tasks 9 and 10, from an answer to a question.
+func asksForHint(line adapters.Line) bool {
+	return strings.HasSuffix(line.Field(1), "?") && !strings.HasSuffix(line.Field(0), "?")
+}
+
+// Parse reads one story. Feedback looks like a statement, and only its place tells: it follows each
+// answer that its own line does not reward, and each request for a hint.
+func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
+	r := sink.Record()
+	teacherDue, story := false, p.stories
+	for _, line := range b.Lines {
+		reward, err := readReward(line, b.Lines[0])
+		if err != nil {
+			return err
+		}
+		text, answer := line.Fields[0], line.Fields[1]
+		turns.WarnIfEmpty(line, sink)
+		var last *unified.Turn
+		switch {
+		case teacherDue && (answer == "" || asksForHint(line)):
+			last = turns.Add(r, unified.Teacher, line, text)
+			last.Tasks = turns.Task(unified.TaskFB)
+		case answer == "":
+			last, story = turns.Add(r, unified.Narrator, line, text), true
+		default:
+			turns.Add(r, unified.User, line, text)
+		}
+		if answer != "" {
+			last = turns.Add(r, unified.System, line, answer)
+		}
+		last.Reward = reward
+		teacherDue = answer != "" && reward != nil && !turns.Rewarded(last) && !p.imitation
+	}
+
+	for i := 1; i < len(r.Dialog); i++ {
+		answer := &r.Dialog[i]
+		switch {
+		case !r.Dialog[i-1].Has(unified.User) || !p.allGold && !isRewarded(r.Dialog[i:]):
+		case story:
+			turns.Gold(answer, unified.TaskMRC, answer.Utterance)
+		default:
+			turns.Gold(answer, unified.TaskQA, p.names.Split(answer.Utterance, b.Lines[answer.LineID-1].Number, sink)...)
+		}
+	}
+	if story {
+		turns.Finish(r, "en", "story")
+	} else {
+		turns.Finish(r, "en", movies.Domain)
+	}
+	return nil
+}
+
+// isRewarded reports whether the answer that starts the turns is rewarded, on its own line or by the
+// feedback that follows.
+func isRewarded(from []unified.Turn) bool {
+	return turns.Rewarded(&from[0]) || len(from) > 1 && from[1].Has(unified.Teacher) && turns.Rewarded(&from[1])
+}
+
+// readReward checks a line's fields. Only the movie questions of the validation and test files, which
+// are records of one line, go without a reward.
+func readReward(line, first adapters.Line) (*float64, error) {
+	switch {
+	case line.Width() > 3:
+		return nil, unified.Errorf(line.Number, "fields", "the line has %d fields, but this format has three: text, answer and reward", line.Width())
+	case line.Width() < 2 || line.Width() == 2 && first.Width() == 3:
+		return nil, turns.MissingTab(line, "the text, a tab, the answer if there is one, a tab and the reward")
+	}
+	return turns.Reward(line)
+}

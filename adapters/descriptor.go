@@ -1,0 +1,39 @@
+package adapters
+
+// Descriptor is every fact about a dataset. The dataset list, the downloads, the card and the check
+// of counts all come from it.
+type Descriptor struct {
+	// Name is the dataset's name in records and paths: letters, digits and underscores.
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	License     string `json:"license"`
+	Citation    string `json:"citation"`
+	// Subsets tells a reader which subsets there are.
+	Subsets string `json:"subsets"`
+	// Formats lists the values of Match.Format, if there are others than Name.
+	Formats  []string  `json:"formats,omitzero"`
+	Archives []Archive `json:"archives,omitzero"`
+	Counts   []Count   `json:"counts,omitzero"`
+}
+
+// Archive is one download. A dataset needs all its archives, and each from any one of its mirrors.
+type Archive struct {
+	// File is the name to save it under.
+	File    string   `json:"file"`
+	Mirrors []Mirror `json:"mirrors,omitzero"`
+}
+
+// Mirror is a place that serves an archive. Each has its own checksum, since some packed it anew.
+type Mirror struct {
+	URL    string `json:"url"`
+	SHA256 string `json:"sha256"`
+}
+
+// Count is the published size of a split.
+type Count struct {
+	Subset string `json:"subset"` // a name, or a path.Match pattern
+	Split  string `json:"split"`
+	N      int    `json:"n"`
+	// Replies says that N counts replies. Otherwise it counts records.
+	Replies bool `json:"replies"`
+}

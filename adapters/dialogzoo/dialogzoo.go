@@ -1,0 +1,73 @@
+// Package dialogzoo reads records that are in DialogZoo's format already, as JSON or JSONL. That
+// includes the JSONL that this module writes.
+package dialogzoo
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/filename"
+)
+
+const (
+	formatLines = "dialogzoo-jsonl"
+	formatList  = "dialogzoo-json"
+)
+
+// New returns the adapter of the dataset "dialogzoo".
+func New() adapters.Adapter { return adapter{} }
+
+type adapter struct{}
+
+func (adapter) Describe() adapters.Descriptor {
+	return adapters.Descriptor{
+		Name:        "dialogzoo",
+		Description: "Any corpus in DialogZoo's unified format, as JSON or JSONL",
+		License:     "that of the files given",
+		Subsets:     "the file's name without its split, or --subset",
+		Formats:     []string{formatLines, formatList},
+	}
+}
+
+var (
+	// A title may stand above the JSON: the file is then recognised, and refused for its title.
+	jsonStart = regexp.MustCompile(`\A(?:[^\n]*\n){0,3}?\s*([\[{])`)
+	dialogKey = regexp.MustCompile(`"dialog"\s*:\s*\[`)
+	turnKey   = regexp.MustCompile(`"(?:roles|utterance|locale)"\s*:`)
+)
+
+func (adapter) Recognize(file string, head []byte) (adapters.Match, bool) {
+	m := adapters.Match{Format: formatLines, Layout: adapters.JSONL, Certainty: adapters.OnRequest}
+	ext := strings.ToLower(path.Ext(file))
+	start := jsonStart.FindSubmatchIndex(head)
+	if start == nil {
+		return m, ext == ".jsonl"
+	}
+	text := head[start[2]:]
+	first, rest, _ := bytes.Cut(text, []byte("\n"))
+	spansLines := !bytes.HasSuffix(bytes.TrimSpace(first), []byte("}")) && len(bytes.TrimSpace(rest)) > 0 && rest[0] != '{'
+	if text[0] == '[' || spansLines {
+		m.Format, m.Layout = formatList, adapters.JSON
+	}
+	// A record's long knowledge can push its dialog out of the head.
+	if turnKey.Match(text) && (dialogKey.Match(text) || len(rest) == 0 && bytes.Contains(text, []byte(`"knowledge"`))) {
+		m.Certainty = adapters.ByContent
+	}
+
+	own := peekIdentity(bytes.TrimLeft(text, "[ \t\r\n"))
+	m.Note = own.key()
+	if own.isOurs() {
+		m.Dataset, m.Subset, m.Split = own.dataset, own.subset, own.split
+	} else if filename.Split(path.Base(file)) == "" {
+		m.Split = filename.SplitName(own.split)
+	}
+	return m, true
+}
+
+func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
+	return parser{first: m.Note, task: m.Settings.Task}, nil
+}

@@ -1,0 +1,99 @@
+package adapters
+
+import (
+	"iter"
+
+	"github.com/babizoo/babizoo/unified"
+)
+
+// Match is what an adapter makes of a file. The zero values suit a file of numbered lines that holds
+// records and was known by its name.
+type Match struct {
+	// Dataset is for a file that names a dataset of its own. It defaults to the adapter's name.
+	Dataset string
+	// Subset and Split default to what the file's name says: "shop_dev.txt" is the validation
+	// split of the subset "shop". Flags can change both.
+	Subset, Split string
+	// Format names the variant of the format, for Source.Format. It defaults to the adapter's name.
+	Format string
+	Layout Layout
+	Shape  Shape
+	// Resource names a file that is not of Records, such as "candidates" or "task6/candidates".
+	Resource  string
+	Certainty Certainty
+	// Repack marks someone's altered copy, which is passed over when the original is there too.
+	Repack bool
+	// Note is the adapter's own, to carry what it saw in the head to its parsers.
+	Note string
+	// Settings are filled in by the pipeline.
+	Settings Settings
+}
+
+// Settings are the user's choices that bear on parsing.
+type Settings struct {
+	// Task is the family for records whose format does not say, or "".
+	Task unified.Task
+	// Knowledge is the source ("kb", "wiki" or "ie") to attach facts from, or "".
+	Knowledge string
+	// KnowledgeLimit is the most facts to attach to one question.
+	KnowledgeLimit int
+}
+
+// Layout is how a file divides into blocks.
+type Layout int
+
+// The layouts.
+const (
+	Numbered Layout = iota // lines start with an ID, and a block starts where the ID is 1
+	Lines                  // each line is a block, and has no ID
+	Books                  // a block starts at each line that starts with _BOOK_TITLE_
+	JSONL                  // each line is a block of JSON text
+	JSON                   // each object, alone or in a list, is a block of one Line
+)
+
+// Shape is what a file holds.
+type Shape int
+
+// Records, and the three shapes of resource.
+const (
+	Records Shape = iota
+	List
+	Triples
+	Documents
+)
+
+// Certainty ranks the adapters that recognise one file. A tie for the first place is an error that
+// asks the user to choose.
+type Certainty int
+
+// The certainties, from the highest.
+const (
+	ByName    Certainty = iota // the file has one of the dataset's own names
+	ByContent                  // its head shows marks that only this format has
+	Possible                   // its head fits this format, and might fit others
+	OnRequest                  // it is to be read this way only if the user says so
+)
+
+// Need is a resource that goes with a file.
+type Need struct {
+	// Role is the key under which NewParser gets the resource. Users can name the file for the
+	// roles "entities" and "knowledge".
+	Role string
+	// Match.Resource is the name wanted, or a path.Match pattern for several. Of the dataset's
+	// files with one name, the nearest by path is taken. The rest of Match says how to read a file
+	// that the user names.
+	Match Match
+	// Missing is the warning to give if there is no such resource, or "" for none.
+	Missing string
+}
+
+// Resources are the resources that were found for a file, by role.
+type Resources map[string][]Resource
+
+// Resource is a file that goes with the one being parsed.
+type Resource struct {
+	Name string
+	// Blocks reads the file. It leaves out faulty blocks, which the pipeline reports when it
+	// converts the resource itself.
+	Blocks iter.Seq2[Block, error]
+}

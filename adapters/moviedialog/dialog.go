@@ -1,0 +1,123 @@
+package moviedialog
+
+import (
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/movies"
+	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/unified"
+)
+
+func newParser(m adapters.Match, resources adapters.Resources) (adapters.Parser, error) {
+	if m.Shape != adapters.Records {
+		return movies.ResourceParser(m, resources)
+	}
+	questions, err := movies.NewQuestions(m, resources)
+	questions.Piped = m.Format == formatPipe
+	switch m.Subset {
+	case taskQA:
+		return questions, err
+	case taskRecs:
+		return recommendations{}, err
+	case taskQARecs:
+		return recommendations{&questions}, err
+	case taskReddit:
+		return adapters.ParserFunc(readThread), err
+	}
+	return nil, fault.Usagef("movie_dialog reads each task in its own way, so --subset must be one of %s", adapter{}.Describe().Subsets)
+}
+
+// recommendations reads tasks 2 and 3. A recommendation is one title, whatever commas it holds.
+type recommendations struct {
+	second *movies.Questions // task 3 asks about the first film in its second exchange
+}
+
+func (p recommendations) Parse(dialog adapters.Block, sink adapters.Sink) error {
+	r := sink.Record()
+	for _, line := range dialog.Lines {
+		if line.ID == 2 && p.second != nil {
+			if err := p.second.Add(r, line, sink); err != nil {
+				return err
+			}
+			continue
+		}
+		if err := turns.RequirePair(line, "request", "recommendation"); err != nil {
+			return err
+		}
+		turns.WarnIfEmpty(line, sink)
+		turns.Add(r, unified.User, line, line.Fields[0])
+		turns.Gold(turns.Add(r, unified.System, line, line.Fields[1]), unified.TaskREC, line.Fields[1])
+	}
+	turns.Finish(r, "en", movies.Domain)
+	return nil
+}
+
+// readThread reads Reddit posts. They are what people typed, so their oddities are warnings.
+func readThread(thread adapters.Block, sink adapters.Sink) error {
+	r := sink.Record()
+	for i, line := range thread.Lines {
+		turns.WarnIfEmpty(line, sink)
+		turns.Add(r, unified.Role1, line, line.Fields[0])
+		if line.Width() <= 1 {
+			if thread.Unterminated && i == len(thread.Lines)-1 {
+				return unified.Errorf(line.Number, "cut-off", "the file ends before the post's reply: it is cut off")
+			}
+			sink.Warn(line.Number, "no-reply", "the post has no reply after a tab")
+			continue
+		}
+		if line.Width() > 2 {
+			sink.Warn(line.Number, "extra-tab", "the line has more than one tab; all after the first is taken as the reply")
+		}
+		reply := strings.Trim(strings.Join(line.Fields[1:], "\t"), "\t")
+		turns.Add(r, unified.Role2, line, reply).Tasks = turns.Task(unified.TaskCC)
+	}
+	turns.Finish(r, "en", movies.Domain)
+	return nil
+}
+
+const pipeWord = " __PIPE__ "
+
+// withPipes undoes the pipeless repack before the parser sees the lines.
+func withPipes(parser adapters.Parser) adapters.Parser {
+	restore := func(text string) string { // trimming has taken the word's spaces at either end
+		return strings.Trim(strings.ReplaceAll(" "+text+" ", pipeWord, "|"), " ")
+	}
+	return adapters.ParserFunc(func(b adapters.Block, sink adapters.Sink) error {
+		b.Lines = slices.Clone(b.Lines)
+		for i := range b.Lines {
+			line := &b.Lines[i]
+			line.Text, line.Fields = restore(line.Text), slices.Clone(line.Fields)
+			for j, field := range line.Fields {
+				line.Fields[j] = restore(field)
+			}
+		}
+		return parser.Parse(b, sink)
+	})
+}
+
+func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
+	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
+		for turn, reply := range turns.Exchanges(r) {
+			fields := []string{turn.Utterance}
+			switch {
+			case reply == nil:
+			case r.Source.Format == formatPipe && reply.Answers != nil:
+				fields = append(fields, strings.Join(reply.Answers, "|"))
+			default:
+				fields = append(fields, reply.Utterance)
+			}
+			for i := 0; i < len(fields) && r.Source.Format == formatPipeless; i++ {
+				fields[i] = strings.ReplaceAll(fields[i], "|", pipeWord)
+			}
+			text.Line(fields...)
+		}
+		if r.Subset == taskQARecs || r.Subset == taskReddit {
+			text.Bare()
+		}
+	})
+}

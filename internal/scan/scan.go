@@ -1,0 +1,224 @@
+// Package scan divides UTF-8 text into the blocks that adapters parse. It is the one place that deals
+// with line endings, byte order marks, blank lines, line IDs and the size limits.
+package scan
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/unified"
+)
+
+const (
+	chunkBytes     = 256 << 10
+	maxRecordBytes = 16 << 20
+	maxJSONBytes   = 64 << 20
+	// maxRecordLines bounds the memory of a record of very short lines. Books have some 10,000.
+	maxRecordLines = 1 << 20
+
+	bom = "\ufeff"
+	// BookTitle starts a block of the Books layout.
+	BookTitle = "_BOOK_TITLE_"
+)
+
+// Position is the start of a block.
+type Position struct {
+	Offset int64
+	Line   int  // from 1
+	Index  int  // counts the blocks before it
+	InList bool // it is an item of a JSON list
+}
+
+// Scanner reads blocks. The strings that it yields are cut from large chunks, not allocated singly.
+type Scanner struct {
+	in     io.Reader
+	layout adapters.Layout
+	runOn  bool // line IDs must count up by one
+
+	rest  string   // read from in, and not yet taken
+	next  Position // of rest
+	ended bool     // in has no more
+	err   error
+
+	start        Position
+	raw          []rawLine
+	unterminated bool
+	lines        []adapters.Line
+	fields       []string
+	list         listState
+}
+
+type rawLine struct {
+	text   string
+	number int
+}
+
+// New returns a Scanner of the file that m describes, for a reader that stands at the given place.
+func New(in io.Reader, m adapters.Match, at Position) *Scanner {
+	return &Scanner{in: in, layout: m.Layout, runOn: m.Shape == adapters.Records, next: at}
+}
+
+// Scan moves to the next block, without looking into it. After it returns false, see Err.
+func (s *Scanner) Scan() bool {
+	s.raw = s.raw[:0]
+	if s.layout == adapters.JSON {
+		s.scanJSON()
+	} else {
+		s.scanLines()
+	}
+	if s.err != nil || len(s.raw) == 0 {
+		return false
+	}
+	s.next.Index++
+	return true
+}
+
+// Err returns what stopped the Scanner early: an error of the reader, or a finding past which
+// nothing can be read.
+func (s *Scanner) Err() error { return s.err }
+
+// Start returns the position of the current block.
+func (s *Scanner) Start() Position { return s.start }
+
+// Text returns the current block as it stands in the file, but for blank lines and line endings.
+func (s *Scanner) Text() string {
+	texts := make([]string, len(s.raw))
+	for i, line := range s.raw {
+		texts[i] = line.text
+	}
+	return strings.Join(texts, "\n")
+}
+
+func (s *Scanner) scanLines() {
+	single := s.layout == adapters.Lines || s.layout == adapters.JSONL
+	for len(s.raw) == 0 || !single {
+		size, terminated := s.peekLine()
+		if size == 0 {
+			return
+		}
+		if text := clean(s.rest[:size]); trim(text) != "" {
+			if len(s.raw) == 0 {
+				s.start = s.next
+			} else if s.opensBlock(text) {
+				return
+			}
+			s.raw, s.unterminated = append(s.raw, rawLine{text, s.next.Line}), !terminated
+			if s.overLimit(s.start.Line, int(s.next.Offset-s.start.Offset)+len(text)) {
+				return
+			}
+		}
+		s.advance(size, 1)
+	}
+}
+
+func (s *Scanner) opensBlock(text string) bool {
+	if s.layout == adapters.Books {
+		return strings.HasPrefix(trim(text), BookTitle)
+	}
+	id, _ := cutID(text)
+	return id == 1
+}
+
+func (s *Scanner) advance(size, lines int) {
+	s.rest = s.rest[size:]
+	s.next.Offset += int64(size)
+	s.next.Line += lines
+}
+
+// peekLine returns the size of the next line with its ending, or 0 if there is none.
+func (s *Scanner) peekLine() (size int, terminated bool) {
+	for searched := 0; ; {
+		if i := strings.IndexByte(s.rest[searched:], '\n'); i >= 0 {
+			return searched + i + 1, true
+		}
+		searched = len(s.rest)
+		if s.overLimit(s.next.Line, searched) || !s.fill() {
+			if s.err != nil {
+				return 0, false
+			}
+			return searched, false
+		}
+	}
+}
+
+func (s *Scanner) overLimit(line, size int) bool {
+	limit := maxRecordBytes
+	if s.layout == adapters.JSON || s.layout == adapters.JSONL {
+		limit = maxJSONBytes
+	}
+	if size > limit {
+		s.err = unified.Errorf(line, "limit", "the record is longer than the limit of %d MiB", limit>>20)
+	} else if len(s.raw) > maxRecordLines {
+		s.err = unified.Errorf(line, "limit", "the record has more lines than the limit of %d", maxRecordLines)
+	}
+	return s.err != nil
+}
+
+// fill adds to rest, and reports whether there was more. Chunks double while a line goes on.
+func (s *Scanner) fill() bool {
+	if s.ended {
+		return false
+	}
+	chunk := make([]byte, len(s.rest)+min(max(chunkBytes, len(s.rest)), maxRecordBytes))
+	kept := copy(chunk, s.rest)
+	n, err := io.ReadFull(s.in, chunk[kept:])
+	s.ended = err != nil
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		s.err = err
+		return false
+	}
+	s.rest = unsafe.String(&chunk[0], kept+n) // the chunk is never written again
+	return n > 0
+}
+
+// Block returns the current block, or the first thing that is wrong with its lines.
+func (s *Scanner) Block() (adapters.Block, error) {
+	s.lines, s.fields = s.lines[:0], s.fields[:0]
+	for i, raw := range s.raw {
+		if err := checkText(raw); err != nil {
+			return adapters.Block{}, err
+		}
+		var line adapters.Line
+		line, s.fields = split(raw, s.layout, s.fields)
+		if s.layout == adapters.Numbered {
+			if line.ID == 0 {
+				return adapters.Block{}, missingID(raw)
+			}
+			if s.runOn && line.ID != i+1 {
+				return adapters.Block{}, unified.Errorf(raw.number, "line-id",
+					"line ID %d stands where %d is due: a line is missing, repeated or out of order", line.ID, i+1)
+			}
+		}
+		s.lines = append(s.lines, line)
+	}
+	return adapters.Block{Lines: s.lines, Unterminated: s.unterminated}, nil
+}
+
+func missingID(raw rawLine) error {
+	advice := "every line of this format starts with a number from 1 and a space"
+	if raw.number <= 3 {
+		advice = "if it is a title or header above the data, remove it"
+	}
+	return unified.Errorf(raw.number, "line-id", "%.40q has no line ID: %s", raw.text, advice)
+}
+
+func checkText(raw rawLine) error {
+	if utf8.ValidString(raw.text) && strings.IndexByte(raw.text, 0) < 0 {
+		return nil
+	}
+	for i, r := range raw.text {
+		line := func() int { return raw.number + strings.Count(raw.text[:i], "\n") }
+		if r == 0 {
+			return unified.Errorf(line(), "encoding", "the line holds a NUL byte: the file is damaged or is not text")
+		}
+		if r == utf8.RuneError && !strings.HasPrefix(raw.text[i:], "\ufffd") {
+			return unified.Errorf(line(), "encoding", "byte 0x%02X is not UTF-8: name the file's encoding, "+
+				"as in --encoding windows-1252", raw.text[i])
+		}
+	}
+	return nil
+}
