@@ -1,0 +1,63 @@
+package corpus
+
+// FormatVersion is the version of the folder layout and the record that this release writes.
+const FormatVersion = 1
+
+// Manifest is the table of contents of an output folder. The manifest schema describes each field.
+type Manifest struct {
+	FormatVersion int    `json:"format_version"`
+	Tool          string `json:"tool"`
+	ToolVersion   string `json:"tool_version"`
+	// Kind is "corpus", "sequences" or "source".
+	Kind     string            `json:"kind"`
+	Options  map[string]string `json:"options"`
+	Datasets []Dataset         `json:"datasets"`
+	Inputs   []Input           `json:"inputs"`
+	Files    []File            `json:"files"`
+}
+
+// Dataset credits a dataset.
+type Dataset struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	License     string `json:"license"`
+	Citation    string `json:"citation"`
+}
+
+// Input is a file that was read.
+type Input struct {
+	Name   string `json:"name"`
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+// File is a file of the folder.
+type File struct {
+	Path     string   `json:"path"`
+	Kind     FileKind `json:"kind"`
+	Dataset  string   `json:"dataset,omitzero"`
+	Subset   string   `json:"subset,omitzero"`
+	Split    string   `json:"split,omitzero"`
+	Resource string   `json:"resource,omitzero"`
+	// Uses names the dataset's resources that go with a shard of records.
+	Uses   []string `json:"uses,omitzero"`
+	Rows   int64    `json:"rows"`
+	Bytes  int64    `json:"bytes"`
+	SHA256 string   `json:"sha256"`
+}
+
+// FileKind is what a file holds.
+type FileKind string
+
+// The kinds of file. List, triples and documents are the three shapes of resource.
+const (
+	KindRecords   FileKind = "records"
+	KindSequences FileKind = "sequences"
+	KindList      FileKind = "list"
+	KindTriples   FileKind = "triples"
+	KindDocuments FileKind = "documents"
+	KindSource    FileKind = "source"
+	KindRejects   FileKind = "rejects"
+	KindStats     FileKind = "stats"
+	KindCard      FileKind = "card"
+)

@@ -1,0 +1,87 @@
+// Package store is the one way to files. It asks no more than an object store can give.
+package store
+
+import (
+	"context"
+	"errors"
+	"io"
+)
+
+// Store holds files under names whose parts are joined by forward slashes. An error for a missing
+// file matches fs.ErrNotExist.
+type Store interface {
+	Stat(ctx context.Context, name string) (Info, error)
+	// List returns what is directly in a folder, by name.
+	List(ctx context.Context, folder string) ([]Info, error)
+	Open(ctx context.Context, name string) (Reader, error)
+	// Create starts a file, which appears whole at Commit or not at all. A durable one also
+	// survives a loss of power.
+	Create(ctx context.Context, name string, durable bool) (Writer, error)
+	// Move replaces whatever has the new name.
+	Move(ctx context.Context, from, to string) error
+	// Delete removes a file or an empty folder, and does nothing to any other name.
+	Delete(ctx context.Context, name string) error
+	// DeleteAll removes a folder with all that it holds.
+	DeleteAll(ctx context.Context, folder string) error
+	// Lock takes a lock that ends with the process, or fails with ErrLocked.
+	Lock(ctx context.Context, name string) (io.Closer, error)
+	// Resolve returns a name's absolute form, and that with links followed as far as it exists.
+	Resolve(name string) (absolute, target string)
+}
+
+// ErrLocked says that someone else holds a lock.
+var ErrLocked = errors.New("locked by another process")
+
+// Info describes a file or a folder. Links are followed.
+type Info struct {
+	Name   string // the last part only
+	Size   int64
+	Folder bool
+	// Special marks what cannot be read by range: a pipe, a device, or a link that leads nowhere.
+	Special bool
+}
+
+// Reader reads a file from its start, or by range.
+type Reader interface {
+	io.ReadCloser
+	io.ReaderAt
+}
+
+// Writer writes a file.
+type Writer interface {
+	io.Writer
+	Commit() error
+	// Abort discards the file. After Commit it does nothing, so it can be deferred.
+	Abort()
+}
+
+// ReadFile returns the content of a small file.
+func ReadFile(ctx context.Context, s Store, name string) ([]byte, error) {
+	r, err := s.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
+
+// Put creates a file with what fill writes.
+func Put(ctx context.Context, s Store, name string, durable bool, fill func(io.Writer) error) error {
+	w, err := s.Create(ctx, name, durable)
+	if err != nil {
+		return err
+	}
+	defer w.Abort()
+	if err := fill(w); err != nil {
+		return err
+	}
+	return w.Commit()
+}
+
+// WriteFile creates a durable file with the given content.
+func WriteFile(ctx context.Context, s Store, name string, content []byte) error {
+	return Put(ctx, s, name, true, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}

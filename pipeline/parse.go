@@ -1,0 +1,231 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/scan"
+	"github.com/babizoo/babizoo/unified"
+)
+
+// sink holds what a parser gives for one block, until the block has passed.
+type sink struct {
+	index     int // of the block within its split or resource
+	record    *unified.Record
+	entries   []unified.Entry
+	triples   []unified.Triple
+	documents []unified.Document
+	warnings  []unified.Finding
+}
+
+func (s *sink) Record() *unified.Record { return s.record }
+func (s *sink) Entry(text string) {
+	s.entries = append(s.entries, unified.Entry{Index: s.index, Text: text})
+}
+func (s *sink) Triple(t unified.Triple)     { s.triples = append(s.triples, t) }
+func (s *sink) Document(d unified.Document) { s.documents = append(s.documents, d) }
+
+func (s *sink) Warn(line int, rule, message string) {
+	s.warnings = append(s.warnings, unified.Finding{Line: line, Severity: unified.Warning, Rule: rule, Message: message})
+}
+
+// blockHandler is the difference between reading records and reading a resource.
+type blockHandler struct {
+	before func(s *sink, line int) // readies the sink
+	check  func(s *sink) error     // can still reject the block
+	accept func(s *sink, at scan.Position) error
+}
+
+// parse reads the blocks of a part of a text.
+func (j *job) parse(ctx context.Context, p part, r *receipt, h blockHandler) (err error) {
+	parser, err := p.adapter.NewParser(ctx, p.Match, j.openNeeds(ctx, p.source))
+	if err != nil {
+		return err
+	}
+	in, err := j.store.Open(ctx, p.text)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	rejects := rejectFile{job: j, part: p, receipt: r}
+	defer rejects.abort()
+
+	blocks := scan.New(io.NewSectionReader(in, p.from.Offset, p.size()), p.Match, p.from)
+	s, count, reported := new(sink), 0, p.from.Offset
+	for ; blocks.Scan(); count++ {
+		at := blocks.Start()
+		*s = sink{index: p.firstIndex + at.Index, entries: s.entries[:0], triples: s.triples[:0], documents: s.documents[:0], warnings: s.warnings[:0]}
+		h.before(s, at.Line)
+		block, err := blocks.Block()
+		if err == nil {
+			err = parseSafely(parser, block, s)
+		}
+		if err == nil {
+			err = h.check(s)
+		}
+		if err != nil {
+			finding, ok := errors.AsType[*unified.Finding](err)
+			if !ok {
+				finding = unified.Errorf(0, "parse", "%v", err)
+			}
+			finding.File, finding.Line = p.file.Shown, cmp.Or(finding.Line, at.Line)
+			err = rejects.add(ctx, finding, s.index, blocks.Text)
+		} else {
+			for _, warning := range s.warnings {
+				warning.File = p.file.Shown
+				r.findings.add(Reported{Finding: warning})
+			}
+			err = h.accept(s, at)
+		}
+		if err != nil {
+			return err
+		}
+		if at.Offset-reported >= batchBytes {
+			j.meter.add(at.Offset-reported, 0)
+			reported = at.Offset
+		}
+	}
+	j.meter.add(p.to.Offset-reported, 0)
+	if err := blocks.Err(); err != nil {
+		return err
+	}
+	if count != p.to.Index-p.from.Index {
+		return fmt.Errorf("%s changed while it was being read", p.file.Shown)
+	}
+	return rejects.commit()
+}
+
+// parseSafely keeps a parser's panic, which some input may provoke, from taking the job down without a line number.
+func parseSafely(parser adapters.Parser, block adapters.Block, s *sink) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the adapter failed on this record: %v", cause)
+		}
+	}()
+	return parser.Parse(block, s)
+}
+
+// readRecords sends the part's checked records on in batches.
+func (j *job) readRecords(ctx context.Context, p part, r *receipt, send func(*batch) error) error {
+	b, opened := newBatch(), p.from.Offset
+	add := func(record *unified.Record, offset int64) error {
+		b.records = append(b.records, *record)
+		if !b.full() && offset-opened < batchBytes {
+			return nil
+		}
+		full := b
+		b, opened = newBatch(), offset
+		return send(full)
+	}
+	if p.file.Corpus != nil {
+		for record, err := range p.file.Corpus.Read(ctx, p.stored) {
+			if err == nil {
+				err = about(record, j.checkTasks(record))
+			}
+			if err == nil {
+				err = add(record, 0)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		j.meter.add(p.size(), 0)
+		return send(b)
+	}
+
+	prefix := p.key().String() + "/"
+	file := strings.ToValidUTF8(path.Base(p.file.Path), "?")
+	record := new(unified.Record)
+	err := j.parse(ctx, p, r, blockHandler{
+		before: func(s *sink, line int) {
+			source := &b.sources[len(b.records)]
+			*source = unified.Source{File: file, Line: line, Format: p.Format}
+			*record = unified.Record{
+				ID: prefix + strconv.Itoa(s.index), Dataset: p.Dataset, Subset: p.Subset, Split: p.Split, Source: source,
+				Dialog: b.turns[len(b.turns):],
+			}
+			s.record = record
+		},
+		check: func(*sink) error {
+			if err := record.Check(); err != nil {
+				return err
+			}
+			return j.checkTasks(record)
+		},
+		accept: func(_ *sink, at scan.Position) error {
+			if spare := b.turns[len(b.turns):cap(b.turns)]; &spare[0] == &record.Dialog[0] {
+				b.turns = b.turns[:len(b.turns)+len(record.Dialog)]
+			}
+			return add(record, at.Offset)
+		},
+	})
+	if err != nil {
+		return err
+	}
+	return send(b)
+}
+
+// checkTasks finds what would fail in the stage of the sequences, where a record can no more be left
+// out. It makes the examples a second time, so it is for the jobs that go on after an error.
+func (j *job) checkTasks(r *unified.Record) error {
+	if j.linearizer == nil || !j.validating && !j.SkipErrors {
+		return nil
+	}
+	for _, err := range j.linearizer.Examples(r) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// about says which record a finding without a place is about.
+func about(r *unified.Record, err error) error {
+	if finding, ok := errors.AsType[*unified.Finding](err); ok && finding.Line == 0 {
+		finding.Message += " (in the record " + r.ID + ")"
+		if r.Source != nil {
+			finding.File, finding.Line = r.Source.File, r.Source.Line
+		}
+	}
+	return err
+}
+
+func (j *job) workResource(ctx context.Context, p part, r *receipt) (err error) {
+	r.shard, err = j.put(ctx, p.entry(resourceKinds[p.Shape], "parquet"), func(out io.Writer) (int64, error) {
+		switch {
+		case p.file.Corpus != nil:
+			j.meter.add(p.size(), 0)
+			return p.stored.Rows, p.file.Corpus.Copy(ctx, out, p.stored)
+		case p.Shape == adapters.List:
+			return writeResource(ctx, j, p, r, out, func(s *sink) []unified.Entry { return s.entries })
+		case p.Shape == adapters.Triples:
+			return writeResource(ctx, j, p, r, out, func(s *sink) []unified.Triple { return s.triples })
+		}
+		return writeResource(ctx, j, p, r, out, func(s *sink) []unified.Document { return s.documents })
+	})
+	return err
+}
+
+func writeResource[T any](ctx context.Context, j *job, p part, r *receipt, out io.Writer, rows func(*sink) []T) (int64, error) {
+	return writeRows(ctx, out, "parquet", func(write func(*T) error) error {
+		return j.parse(ctx, p, r, blockHandler{
+			before: func(*sink, int) {},
+			check:  func(*sink) error { return nil },
+			accept: func(s *sink, _ scan.Position) error {
+				for i := range rows(s) {
+					if err := write(&rows(s)[i]); err != nil {
+						return err
+					}
+				}
+				return nil
+			},
+		})
+	})
+}
