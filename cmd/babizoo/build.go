@@ -1,0 +1,126 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/babizoo/babizoo/internal/demo"
+	"github.com/babizoo/babizoo/pipeline"
+	"github.com/babizoo/babizoo/unified"
+)
+
+const aboutSources = "SRC is any mix of files, folders, archives (tar, zip, gzip, zstd, bzip2), corpora, and - for standard\n" +
+	"input. Files are told by name and by content. On an error nothing is published, and an earlier corpus in\n" +
+	"OUT stays as it was."
+
+func (a *app) build() *cobra.Command {
+	cmd, _ := a.corpusCommand(pipeline.Build, &cobra.Command{
+		Use:   "build SRC... -o OUT",
+		Short: "Write records, sequences and statistics in one pass",
+		Long:  "Write the sources' records and resources, their training sequences and their statistics.\n\n" + aboutSources,
+		Example: "  babizoo build babi.tar.gz dialog_babi.tar.gz -o corpus\n" +
+			"  babizoo build data --select 'babi/en-10k-*' --split train -o corpus\n" +
+			"  babizoo build chats.txt --dataset fbdialog --as-split train -o corpus\n" +
+			"  babizoo build wikimovies.tar.gz --knowledge kb -o corpus",
+	})
+	return cmd
+}
+
+func (a *app) convert() *cobra.Command {
+	cmd, o := a.corpusCommand(pipeline.Convert, &cobra.Command{
+		Use:     "convert SRC... -o OUT",
+		Short:   "Write records only, as Parquet or JSONL",
+		Long:    "Write the sources' records and resources.\n\n" + aboutSources,
+		Example: "  babizoo convert cbt.tar.gz -o corpus\n  babizoo convert corpus --format jsonl -o corpus-jsonl",
+	})
+	addChoice(cmd, &o.Format, "format", "the records' format", "parquet", "jsonl")
+	return cmd
+}
+
+type corpusJob func(ctx context.Context, sources []string, out string, o pipeline.Options) (pipeline.Summary, error)
+
+func (a *app) corpusCommand(run corpusJob, cmd *cobra.Command) (*cobra.Command, *pipeline.Options) {
+	o := &pipeline.Options{Adapters: a.adapters, Stdin: a.stdin}
+	var out, onError string
+	addOutput(cmd, &out)
+	addReading(cmd, o)
+	addChoice(cmd, &onError, "on-error", "stop at a faulty record, or leave it out and list it in rejects.jsonl", "stop", "skip")
+	addChoice(cmd, &o.Knowledge, "knowledge", "attach to each movie question what this source says about the names in it", "", "kb", "wiki", "ie")
+	cmd.Flags().StringVar(&o.KnowledgeFile, "knowledge-file", "", "take that source from this `file`")
+	cmd.Flags().IntVar(&o.KnowledgeLimit, "knowledge-limit", 0, "attach at most `N` facts to a question (default 50)")
+	cmd.Args = cobra.MinimumNArgs(1)
+	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
+		o.SkipErrors = onError == "skip"
+		return a.report(out, func(progress func(pipeline.Progress)) (pipeline.Summary, error) {
+			o.Progress = progress
+			return run(cmd.Context(), sources, out, *o)
+		})
+	}
+	return cmd, o
+}
+
+func (a *app) linearize() *cobra.Command {
+	o := pipeline.LinearizeOptions{Adapters: a.adapters}
+	var out string
+	var tasks []string
+	cmd := &cobra.Command{
+		Use:   "linearize CORPUS -o OUT",
+		Short: "Write a corpus as training examples, or back as source files",
+		Long: "Format seq is a Parquet row of prompt and completion for each example. Format source writes each file\n" +
+			"of records back in the format that it was read from, to OUT/<dataset>/<subset>/<file>.",
+		Example: "  babizoo linearize corpus -o sequences\n" +
+			"  babizoo linearize corpus --select dialog_babi --task DST,SF -o states\n" +
+			"  babizoo linearize corpus --format source -o restored",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, task := range tasks {
+				o.Tasks = append(o.Tasks, unified.Task(task))
+			}
+			return a.report(out, func(progress func(pipeline.Progress)) (pipeline.Summary, error) {
+				o.Progress = progress
+				return pipeline.Linearize(cmd.Context(), args[0], out, o)
+			})
+		},
+	}
+	addOutput(cmd, &out)
+	addSelection(cmd, &o.Selection)
+	addWorkers(cmd, &o.Workers)
+	addChoice(cmd, &o.Format, "format", "what to write", "seq", "source")
+	cmd.Flags().StringSliceVar(&tasks, "task", nil, "only examples of these `families`, such as MRC,DST")
+	return cmd
+}
+
+func (a *app) demo() *cobra.Command {
+	var out string
+	o := pipeline.Options{Adapters: demo.Relabel(a.adapters)}
+	cmd := &cobra.Command{
+		Use:     "demo",
+		Short:   "Build a corpus from a small built-in sample",
+		Long:    "Run build on a built-in sample of every dataset, and print its tables. The sample is invented.",
+		Example: "  babizoo demo\n  babizoo demo -o sample",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if o.Stdin, err = demo.Archive(); err != nil {
+				return err
+			}
+			summary, err := pipeline.Build(cmd.Context(), []string{"-"}, out, o)
+			if err != nil || a.quiet {
+				return err
+			}
+			if err := summary.Stats.Write(a.stdout, "table"); err != nil {
+				return err
+			}
+			if err := a.print("\n"); err != nil {
+				return err
+			}
+			if err := a.summarize(out, summary); err != nil {
+				return err
+			}
+			return a.print("The sample is invented, and holds none of the real data. Next, try:\n  babizoo show %s --select dialog_babi\n", out)
+		},
+	}
+	cmd.Flags().StringVarP(&out, "output", "o", "demo-corpus", "the `folder` to write")
+	addWorkers(cmd, &o.Workers)
+	return cmd
+}
