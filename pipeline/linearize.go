@@ -6,6 +6,8 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
@@ -114,7 +116,10 @@ func (j *job) restoreSubset(ctx context.Context, parts []part) (done restored, _
 			return done, err
 		}
 		entry := corpus.File{Kind: corpus.KindSource, Dataset: parts[0].Dataset, Subset: parts[0].Subset, Split: first.Split}
-		name := filename.Safe(first.Source.File)
+		name := first.Source.File
+		if strings.ContainsAny(name, `/\:`) || name[0] == '.' || strings.ContainsFunc(name, unicode.IsControl) {
+			name = filename.Safe(name) // an imported record can claim any source
+		}
 		for entry.Path == "" || slices.ContainsFunc(done.files, func(f corpus.File) bool { return f.Path == entry.Path }) {
 			// Files of two splits can share a name, if their folders told them apart.
 			entry.Path, name = path.Join(entry.Dataset, entry.Subset, name), filename.Safe(first.Split)+"-"+name

@@ -65,6 +65,9 @@ func (j *job) parse(ctx context.Context, p part, r *receipt, h blockHandler) (er
 		h.before(s, at.Line)
 		block, err := blocks.Block()
 		if err == nil {
+			if line := scan.Quoted(block); line > 0 && p.holdsRecords() {
+				s.Warn(line, "quoted-field", "a field stands in quotes, which are kept as text; if a spreadsheet added them, use the original file")
+			}
 			err = parseSafely(parser, block, s)
 		}
 		if err == nil {

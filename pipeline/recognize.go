@@ -68,7 +68,7 @@ func (j *job) judge() input.Judge {
 		hasName := slices.Contains(named, true)
 		meantAsData := filename.Split(path.Base(f.Path)) != "" && filename.Stem(f.Path) != "" || dataExtension.MatchString(f.Name)
 		if what, failedDownload := input.Impostor(head); what != "" {
-			if !hasName && (!failedDownload || !meantAsData && !f.Direct) {
+			if !hasName && (!failedDownload || !meantAsData) {
 				f.Ignored = what
 				return false
 			}

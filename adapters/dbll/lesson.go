@@ -33,6 +33,9 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 		}
 		text, answer := line.Fields[0], line.Fields[1]
 		turns.WarnIfEmpty(line, sink)
+		if reward == nil && !p.allGold {
+			sink.Warn(line.Number, "no-reward", "the answer has no reward, so outside validation and test it does not count as gold")
+		}
 		var last *unified.Turn
 		switch {
 		case teacherDue && (answer == "" || asksForHint(line)):

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/filename"
 	"github.com/babizoo/babizoo/internal/shape"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -139,6 +141,9 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 			return nil
 		}
 		aside = []member{{"id", jsonString(own.id)}}
+	}
+	if said := filename.SplitName(own.split); !own.isOurs() && said != "" && said != r.Split {
+		sink.Warn(line.Number, "other-split", fmt.Sprintf("the record says that it is of the split %q, but is read as %q", own.split, r.Split))
 	}
 	keep(r, aside)
 	if !own.isOurs() && !hasTasks(r) && !assignTasks(r, p.task) {

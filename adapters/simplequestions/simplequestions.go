@@ -97,11 +97,14 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resourc
 // readFact checks that a line has the given fields, of which the first three are a fact.
 func readFact(line adapters.Line, fields ...string) (unified.Triple, error) {
 	fact := unified.Triple{Source: line.Field(0), Relation: line.Field(1), Target: line.Field(2)}
+	missingTab := func() error { return turns.MissingTab(line, strings.Join(fields, ", ")+", with tabs between them") }
 	switch {
-	case !strings.ContainsAny(fact.Source, "/.:") || line.Number <= 3 && !strings.Contains(line.Text, "/") && line.Width() == 1:
+	case line.Width() == 1 && strings.Count(line.Text, "/") > 2:
+		return fact, missingTab()
+	case !strings.ContainsAny(fact.Source, "/.:") || strings.ContainsAny(fact.Source, ` "`):
 		return fact, unified.Errorf(line.Number, "fact", "%.40q is not a Freebase id: if it is a title or header above the data, remove it", fact.Source)
 	case line.Width() < len(fields):
-		return fact, turns.MissingTab(line, strings.Join(fields, ", ")+", with tabs between them")
+		return fact, missingTab()
 	case line.Width() > len(fields) || fact.Relation == "" || fact.Target == "":
 		return fact, unified.Errorf(line.Number, "fields", "the line must hold exactly these, none empty: %s", strings.Join(fields, ", "))
 	}

@@ -100,9 +100,9 @@ func (a *app) summarize(out string, s pipeline.Summary) error {
 	a.listIgnored(s.Ignored)
 	var text strings.Builder
 	for _, c := range s.Knowledge {
-		fmt.Fprintf(&text, "%s/%s/%s: a gold answer is among the knowledge for %.1f%% of %s, at %.1f facts a question\n",
-			c.Dataset, c.Subset, c.Split, 100*float64(c.Answered)/float64(c.Questions), terminal.Count(c.Questions, "question"),
-			float64(c.Facts)/float64(c.Questions))
+		fmt.Fprintf(&text, "%s/%s/%s: a gold answer is among the knowledge for %s of %s (%.2f%%), at %.1f facts a question\n",
+			c.Dataset, c.Subset, c.Split, terminal.Number(c.Answered), terminal.Count(c.Questions, "question"),
+			100*float64(c.Answered)/float64(c.Questions), float64(c.Facts)/float64(c.Questions))
 	}
 	fmt.Fprintf(&text, "Wrote %s: %s", out, countRecords(s))
 	also := func(n int64, noun, rest string) {

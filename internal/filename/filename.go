@@ -20,8 +20,11 @@ func Stem(file string) string {
 	return ""
 }
 
-// Folder returns the name of the folder that holds the file, in lower case.
-func Folder(file string) string { return strings.ToLower(path.Base(path.Dir(file))) }
+// Folder returns the name of the folder that holds the file, in lower case. That of an archive
+// loses its extension, as when it is unpacked.
+func Folder(file string) string {
+	return strings.ToLower(extensions.ReplaceAllString(path.Base(path.Dir(file)), ""))
+}
 
 // SplitName returns our name for a word that names a split, or "".
 func SplitName(word string) string {

@@ -3,6 +3,7 @@
 package input
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -157,16 +158,19 @@ func (n *Finder) openOutput(ctx context.Context, folder *File, entries []store.I
 	if !has("manifest.json") && !has(publish.WorkArea) || !has("records") && !has("sequences") && !has("resources") {
 		return false, nil
 	}
-	c, err := corpus.Open(ctx, folder.Location)
-	switch {
-	case !folder.Direct:
-		folder.Ignored = "an output of babizoo, which is read only when it is named itself"
-		return err == nil || has(publish.WorkArea), nil
-	case err != nil:
-		return true, err
+	if !has(publish.WorkArea) { // other tools write manifests too
+		text, err := store.ReadFile(ctx, n.Store, path.Join(folder.Location, "manifest.json"))
+		if err != nil || !bytes.Contains(text, []byte(`"babizoo"`)) {
+			return false, err
+		}
 	}
-	folder.Corpus = c
-	return true, nil
+	var err error
+	if folder.Direct {
+		folder.Corpus, err = corpus.Open(ctx, folder.Location)
+	} else {
+		folder.Ignored = "an output of babizoo, which is read only when it is named itself"
+	}
+	return true, err
 }
 
 const litter = "left by an operating system or a tool"

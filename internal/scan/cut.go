@@ -34,7 +34,7 @@ func Cut(in io.Reader, m adapters.Match, size int64) ([]Position, error) {
 		return nil, unified.Errorf(s.next.Line, "cut-off", "the file ends before the ] that closes its JSON list: it is cut off")
 	case numbered && !tabbed:
 		return nil, unified.Errorf(starts[0].Line, "missing-tab", "the tabs are missing: no line has one, so no line has a "+
-			"reply. If an editor turned them into spaces, or the file is cut off, get a fresh copy")
+			"reply. If an editor turned them into spaces or commas, or the file is cut off, get a fresh copy")
 	}
 	return append(starts, s.next), nil
 }

@@ -67,6 +67,23 @@ func split(raw rawLine, layout adapters.Layout, fields []string) (adapters.Line,
 	return line, fields
 }
 
+// Quoted returns the number of the block's first line with a field in quotes as a spreadsheet adds
+// them, or 0. None of our formats has such quoting, and some have bare
+// quotes, so it cannot be undone without guessing.
+func Quoted(b adapters.Block) int {
+	for _, line := range b.Lines {
+		for _, field := range line.Fields {
+			if len(field) < 3 || field[0] != '"' || field[len(field)-1] != '"' {
+				continue
+			}
+			if inner := field[1 : len(field)-1]; !strings.Contains(strings.ReplaceAll(inner, `""`, ""), `"`) {
+				return line.Number
+			}
+		}
+	}
+	return 0
+}
+
 // sampleLines is enough to reach the first question of any story.
 const sampleLines = 400
 

@@ -186,7 +186,7 @@ func (s *Scanner) Block() (adapters.Block, error) {
 		line, s.fields = split(raw, s.layout, s.fields)
 		if s.layout == adapters.Numbered {
 			if line.ID == 0 {
-				return adapters.Block{}, missingID(raw)
+				return adapters.Block{}, missingID(raw, i == 0)
 			}
 			if s.runOn && line.ID != i+1 {
 				return adapters.Block{}, unified.Errorf(raw.number, "line-id",
@@ -198,9 +198,17 @@ func (s *Scanner) Block() (adapters.Block, error) {
 	return adapters.Block{Lines: s.lines, Unterminated: s.unterminated}, nil
 }
 
-func missingID(raw rawLine) error {
+// missingID words the cause. Only the file's first block can start with a line that has no ID.
+func missingID(raw rawLine, first bool) error {
 	advice := "every line of this format starts with a number from 1 and a space"
-	if raw.number <= 3 {
+	switch rest := strings.TrimLeft(raw.text, "0123456789"); {
+	case strings.HasPrefix(raw.text, `"`):
+		advice = "a spreadsheet may have put quotes around the fields, which this format does not have"
+	case strings.HasPrefix(raw.text, "\x1b"):
+		advice = "it starts with a terminal's colour code"
+	case strings.HasPrefix(rest, "\u00a0"):
+		advice = "a no-break space stands where a space is due, as in text copied from a web page"
+	case first:
 		advice = "if it is a title or header above the data, remove it"
 	}
 	return unified.Errorf(raw.number, "line-id", "%.40q has no line ID: %s", raw.text, advice)
