@@ -119,26 +119,26 @@ func (p parser) split(line adapters.Line, sink adapters.Sink) ([]string, unified
 
 // supportingTurns turns the line IDs that a question cites into indices of turns.
 func (p parser) supportingTurns(r *unified.Record, line adapters.Line) ([]int, error) {
-	fail := func(format string, args ...any) ([]int, error) {
-		return nil, unified.Errorf(line.Number, "supporting-fact", format, args...)
+	fail := func(format string, args ...any) error {
+		return unified.Errorf(line.Number, "supporting-fact", format, args...)
 	}
 	var facts []int
 	for text := range strings.FieldsSeq(line.Field(2)) {
 		id, err := strconv.Atoi(text)
 		if err != nil || id < 1 {
-			return fail("supporting fact %.40q is not a line ID", text)
+			return nil, fail("supporting fact %.40q is not a line ID", text)
 		}
 		i, earlier := slices.BinarySearchFunc(r.Dialog, id, func(turn unified.Turn, id int) int { return turn.LineID - id })
 		if !earlier {
-			return fail("supporting fact %d does not come before its question", id)
+			return nil, fail("supporting fact %d does not come before its question", id)
 		}
 		if !r.Dialog[i].Has(unified.Narrator) {
-			return fail("supporting fact %d is a question, not a statement", id)
+			return nil, fail("supporting fact %d is a question, not a statement", id)
 		}
 		facts = append(facts, i)
 	}
 	if facts == nil && p.cites {
-		return fail("the question has no supporting facts, though others in the file do: is the line cut off?")
+		return nil, fail("the question has no supporting facts, though others in the file do: is the line cut off?")
 	}
 	return facts, nil
 }

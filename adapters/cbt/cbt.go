@@ -25,8 +25,7 @@ type adapter struct{}
 
 func (adapter) Describe() adapters.Descriptor {
 	const sum = "932df0cadc1337b2a12b4c696b1041c1d1c6d4b6bd319874c6288f02e4a61e92"
-	const all = "[NCVP]*"
-	return adapters.Descriptor{
+	d := adapters.Descriptor{
 		Name:        "cbt",
 		Description: "The Children's Book Test: choose the word that was removed from a book's sentence",
 		License:     "GNU FDL 1.2 or later",
@@ -37,16 +36,14 @@ func (adapter) Describe() adapters.Descriptor {
 			{URL: "http://parl.ai/downloads/cbt/cbt.tar.gz", SHA256: sum},
 			{URL: "http://www.thespermwhale.com/jaseweston/babi/CBTest.tgz", SHA256: sum},
 		}}},
-		// The train counts are those of the archive's stats folder; its README has wrong ones.
-		Counts: []adapters.Count{
-			{Subset: "NE", Split: "train", N: 108_719},
-			{Subset: "CN", Split: "train", N: 120_769},
-			{Subset: "V", Split: "train", N: 105_825},
-			{Subset: "P", Split: "train", N: 334_030},
-			{Subset: all, Split: "validation", N: 2000},
-			{Subset: all, Split: "test", N: 2500},
-		},
 	}
+	// The train counts are those of the archive's stats folder; its README has wrong ones.
+	train := []int{108_719, 120_769, 105_825, 334_030}
+	for i, subset := range strings.Split(d.Subsets, ", ") {
+		d.Counts = append(d.Counts, adapters.Count{Subset: subset, Split: "train", N: train[i]},
+			adapters.Count{Subset: subset, Split: "validation", N: 2000}, adapters.Count{Subset: subset, Split: "test", N: 2500})
+	}
+	return d
 }
 
 var (

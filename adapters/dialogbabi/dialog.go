@@ -115,8 +115,8 @@ func (c *call) annotate(reply *unified.Turn) {
 			query = appendMember(query, slotNames[i], value)
 		}
 	}
-	reply.Tasks = []unified.Task{unified.TaskDCRG, unified.TaskDST}
-	reply.Query = append(query, '}')
+	query = append(query, '}')
+	reply.Tasks, reply.Query = []unified.Task{unified.TaskDCRG, unified.TaskDST}, query
 	reply.BeliefState = []unified.BeliefState{{InformedSlotValueTable: slots, Domain: new(domain)}}
 	reply.DialogActs = []unified.DialogAct{{Act: new(apiCall), SlotValueTable: slots, Domain: new(domain)}}
 }

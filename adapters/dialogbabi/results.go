@@ -75,6 +75,7 @@ func addResults(r *unified.Record, lines []adapters.Line) error {
 	if restaurant != "" {
 		results = append(results, '}')
 	}
-	turns.Add(r, unified.KB, lines[0], text.String()).QueryingResult = append(results, "]}"...)
+	results = append(results, "]}"...)
+	turns.Add(r, unified.KB, lines[0], text.String()).QueryingResult = results
 	return nil
 }

@@ -76,11 +76,12 @@ func datasetText(d adapters.Descriptor) string {
 		field("download", archive.File)
 	}
 	for i, count := range d.Counts {
-		if i > 0 && count.Subset == d.Counts[i-1].Subset {
+		switch {
+		case i > 0 && count.Subset == d.Counts[i-1].Subset:
 			text.WriteString(",")
-		} else if count.Replies {
+		case count.Replies:
 			field("answers", count.Subset+":")
-		} else {
+		default:
 			field("records", count.Subset+":")
 		}
 		fmt.Fprintf(&text, " %s %s", count.Split, terminal.Number(count.N))

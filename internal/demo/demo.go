@@ -33,9 +33,9 @@ func Archive() (io.Reader, error) {
 
 // Relabel returns adapters that read as the given ones do, but credit the sample to nobody, and expect
 // no published counts of it.
-func Relabel(real []adapters.Adapter) []adapters.Adapter {
-	all := make([]adapters.Adapter, len(real))
-	for i, adapter := range real {
+func Relabel(given []adapters.Adapter) []adapters.Adapter {
+	all := make([]adapters.Adapter, len(given))
+	for i, adapter := range given {
 		all[i] = invented{adapter}
 	}
 	return all

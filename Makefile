@@ -1,0 +1,56 @@
+# build, demo, test and dist need only Go. lint and interop install their tools into $(CACHE).
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/babizoo
+PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
+
+LINT_VERSION := v2.15.0
+LINT := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
+CONDA ?= micromamba
+PYTHON_ENV := $(CACHE)/python-$(firstword $(shell cksum < scripts/interop/packages.txt))
+PYTHON_READY := $(PYTHON_ENV)/.ready
+
+.PHONY: build demo test test-race test-data test-install interop lint dist clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/babizoo
+
+demo: build
+	bin/babizoo demo
+
+test:
+	go test ./...
+
+test-race:
+	BABIZOO_DATA= go test -race ./...
+
+test-data:
+	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
+	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" go test -count=1 -run RealData -v ./pipeline ./cmd/babizoo
+
+test-install: build dist
+	scripts/check_install.sh
+
+interop: build $(PYTHON_READY)
+	$(PYTHON_ENV)/bin/python scripts/interop/check.py bin/babizoo $(BABIZOO_DATA)
+
+lint: $(LINT) $(PYTHON_READY)
+	go mod tidy -diff
+	go vet ./...
+	$(LINT) run
+	$(PYTHON_ENV)/bin/ruff check scripts
+	$(PYTHON_ENV)/bin/ruff format --check scripts
+	$(PYTHON_ENV)/bin/mypy scripts
+	$(PYTHON_ENV)/bin/shellcheck .ci/run scripts/*.sh
+
+dist:
+	scripts/dist.sh $(PLATFORMS)
+
+clean:
+	rm -rf bin dist demo-corpus
+
+$(LINT):
+	GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(PYTHON_READY):
+	rm -rf $(PYTHON_ENV)
+	$(CONDA) create --yes --quiet --prefix $(PYTHON_ENV) --override-channels --channel conda-forge --file scripts/interop/packages.txt
+	touch $@

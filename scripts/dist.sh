@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Packs a static binary with the manual for each OS/ARCH given, into dist/.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+version=$(sed -n 's/^const Number = "\(.*\)"$/\1/p' internal/version/version.go)
+rm -rf dist
+for platform in "$@"; do
+  name=babizoo-$version-${platform/\//-}
+  mkdir -p "dist/$name"
+  CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -trimpath -ldflags=-s -o "dist/$name/" ./cmd/babizoo
+  cp -R LICENSE README.md docs "dist/$name"
+  tar -czf "dist/$name.tar.gz" -C dist "$name"
+  rm -r "dist/$name"
+  echo "dist/$name.tar.gz"
+done

@@ -1,0 +1,127 @@
+"""Read babizoo's output with pyarrow, DuckDB and Hugging Face datasets: check.py BABIZOO [DATA].
+
+It checks the demo's corpus and, if DATA names a folder of source files, theirs too.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import jsonschema
+import pyarrow.parquet as pq
+
+Row = dict[str, Any]
+JSON_COLUMNS = {"query", "querying_result", "main_items", "extra", "json"}
+
+
+def babizoo(*arguments: str | Path) -> str:
+    return subprocess.run([sys.argv[1], *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def expect(what: str, got: object, want: object) -> None:
+    if got != want:
+        sys.exit(f"{what}: got {got!r}, want {want!r}")
+
+
+def files(corpus: Path, kind: str | None = None) -> list[Row]:
+    listed = json.loads((corpus / "manifest.json").read_text())["files"]
+    return [f for f in listed if f["path"].endswith(".parquet") and kind in (None, f["kind"])]
+
+
+def check_shards(corpus: Path) -> None:
+    """Both libraries decode every column of every shard, and DuckDB counts what stats.json says."""
+    for f in files(corpus):
+        path = str(corpus / f["path"])
+        table = pq.read_table(path)
+        table.validate(full=True)
+        expect(f"{path} in pyarrow", table.num_rows, f["rows"])
+        rows = duckdb.execute("select count(*), max(hash(t)) from read_parquet(?) t", [path]).fetchall()
+        expect(f"{path} in DuckDB", rows[0][0], f["rows"])
+
+    stats = json.loads((corpus / "stats/stats.json").read_text())
+    splits = duckdb.execute(
+        "select dataset, subset, split, count(*), sum(len(dialog)) from read_parquet(?) group by all",
+        [f"{corpus}/records/*/*/*.parquet"],
+    ).fetchall()
+    columns = ("dataset", "subset", "split", "records", "turns")
+    expect("splits", sorted(splits), sorted(tuple(s[c] for c in columns) for s in stats["splits"]))
+    tasks = duckdb.execute(
+        "select coalesce(task, 'total'), count(distinct id) from read_parquet(?) group by rollup (task)",
+        [f"{corpus}/sequences/*/*/*.parquet"],
+    ).fetchall()
+    expect("tasks", dict(tasks), {task: n for task, n in stats["tasks"].items() if n})
+
+
+def as_json(value: object) -> object:
+    """Turn a Parquet row into the record's JSON form, by the rules in docs/record.md."""
+    if isinstance(value, list):
+        return [as_json(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    row = {k: json.loads(v) if k in JSON_COLUMNS else as_json(v) for k, v in value.items() if v is not None}
+    if isinstance(knowledge := row.get("knowledge"), dict):
+        kind = knowledge.pop("type")
+        row["knowledge"] = {"type": kind, "value": knowledge.get("text", knowledge.get("json", knowledge))}
+    return row
+
+
+def check_values(corpus: Path, records_a_shard: int) -> None:
+    """pyarrow reads the values that babizoo reads, and Python's jsonschema passes them."""
+    validator = jsonschema.Draft202012Validator(json.loads(babizoo("schema")))
+    for f in {f["dataset"]: f for f in files(corpus, "records")}.values():
+        rows = pq.read_table(corpus / f["path"]).slice(0, records_a_shard).to_pylist()
+        ours = babizoo("show", corpus, "--json", "--id", rows[0]["id"], "-n", str(len(rows)))
+        for row, line in zip(rows, ours.rstrip("\n").split("\n"), strict=True):
+            expect(row["id"], as_json(row), json.loads(line))
+            validator.validate(as_json(row))
+
+
+def check_datasets(corpus: Path, scratch: Path, subsets: set[str] | None) -> None:
+    """load_dataset opens the card's configs, and sees a rebuild in the same folder."""
+    import datasets
+
+    datasets.disable_progress_bars()
+    wanted: dict[str, dict[str, int]] = {}
+    for f in files(corpus, "records") + files(corpus, "sequences"):
+        if subsets is None or f["subset"] in subsets:
+            name = f"{f['dataset']}-{f['subset']}" + ("-seq" if f["kind"] == "sequences" else "")
+            wanted.setdefault(name, {}).setdefault(f["split"], 0)
+            wanted[name][f["split"]] += f["rows"]
+    for name, rows in wanted.items():
+        expect(name, datasets.load_dataset(str(corpus), name).num_rows, rows)
+
+    source = scratch / "en/qa1_train.txt"
+    source.parent.mkdir(exist_ok=True)
+    (scratch / "en/qa1_test.txt").write_text("")
+    for place in ("quay", "barn"):
+        source.write_text(f"1 Ilse is at the {place}.\n2 Where is Ilse?\t{place}\t1\n")
+        babizoo("build", source.parent, "-o", corpus, "--quiet")
+        records = datasets.load_dataset(str(corpus), "babi-en-qa1", split="train")
+        expect("rebuilt records", [r["dialog"][2]["answers"] for r in records], [[place]])
+        examples = datasets.load_dataset(str(corpus), "babi-en-qa1-seq", split="train")
+        expect("rebuilt sequences", [e["completion"] for e in examples], [place])
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        os.environ.update(HF_HOME=str(scratch / "cache"), HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
+        corpus = scratch / "corpus"
+        builds: list[tuple[list[str], set[str] | None]] = [(["demo"], None)]
+        builds += [(["build", data], {"en-qa1", "task5", "NE", "v2"}) for data in sys.argv[2:]]
+        for command, subsets in builds:
+            babizoo(*command, "-o", corpus, "--quiet")
+            shards = len(files(corpus))
+            check_shards(corpus)
+            check_values(corpus, records_a_shard=50)
+            check_datasets(corpus, scratch, subsets)
+            print(f"{command[0]}: pyarrow, DuckDB and datasets agree with the manifest on {shards} shards")
+
+
+if __name__ == "__main__":
+    main()
