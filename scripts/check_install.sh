@@ -9,8 +9,8 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 echo "The archive's binary runs the demo."
-tar -xzf "$root"/dist/babizoo-*-"$(go env GOOS)-$(go env GOARCH)".tar.gz
-./babizoo-*/babizoo demo --quiet -o from-archive
+tar -xzf "$root"/dist/babizoo-*-"$(go env GOOS)-$(go env GOARCH)".tar.gz --strip-components=1
+./babizoo demo --quiet -o from-archive
 
 echo "The installed binary runs it too, and writes the same bytes."
 commit=$(git -C "$root" rev-parse HEAD)

@@ -100,7 +100,7 @@ func readIE(b adapters.Block, sink adapters.Sink) error {
 	for _, line := range b.Lines {
 		fact, ok := readExtraction(line)
 		if !ok {
-			return turns.MissingTab(line, "a subject and a verb, a tab and the object")
+			sink.Warn(line.Number, "no-object", "the line has no tab, so it is kept as a subject and a verb without an object")
 		}
 		sink.Triple(fact)
 	}
