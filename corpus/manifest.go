@@ -8,9 +8,10 @@ type Manifest struct {
 	FormatVersion int    `json:"format_version"`
 	Tool          string `json:"tool"`
 	ToolVersion   string `json:"tool_version"`
-	// Kind is "corpus", "sequences" or "source".
+	// Kind is "corpus", "sequences", or the name of another format of linearize.
 	Kind     string            `json:"kind"`
 	Options  map[string]string `json:"options"`
+	Counts   map[string]int64  `json:"counts,omitzero"`
 	Datasets []Dataset         `json:"datasets"`
 	Inputs   []Input           `json:"inputs"`
 	Files    []File            `json:"files"`
@@ -51,13 +52,17 @@ type FileKind string
 
 // The kinds of file. List, triples and documents are the three shapes of resource.
 const (
-	KindRecords   FileKind = "records"
-	KindSequences FileKind = "sequences"
-	KindList      FileKind = "list"
-	KindTriples   FileKind = "triples"
-	KindDocuments FileKind = "documents"
-	KindSource    FileKind = "source"
-	KindRejects   FileKind = "rejects"
-	KindStats     FileKind = "stats"
-	KindCard      FileKind = "card"
+	KindRecords    FileKind = "records"
+	KindSequences  FileKind = "sequences"
+	KindList       FileKind = "list"
+	KindTriples    FileKind = "triples"
+	KindDocuments  FileKind = "documents"
+	KindSource     FileKind = "source"
+	KindText       FileKind = "text"
+	KindMemnet     FileKind = "memnet"
+	KindCandidates FileKind = "candidates"
+	KindVocabulary FileKind = "vocabulary"
+	KindRejects    FileKind = "rejects"
+	KindStats      FileKind = "stats"
+	KindCard       FileKind = "card"
 )

@@ -1,48 +1,49 @@
 package linearize
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
 // The families in which a turn answers the one before it.
 
-// addContext adds what a question rests on. In a story that is the statements so far. Elsewhere it
-// is the dialog so far, unless the answers in it are a learner's, which may be wrong.
-func (d *draft) addContext(question int) {
-	d.addKnowledge()
-	earlier, story := d.record.Dialog[:max(question, 0)], false
-	for i := range earlier {
-		if earlier[i].Has(unified.Narrator) {
-			d.add("", earlier[i].Utterance)
+const questionLabel = "Question"
+
+// addStatements adds the narration before a turn, and reports whether there is any.
+func (d *draft) addStatements(before int) (story bool) {
+	for i := range before {
+		if d.record.Dialog[i].Has(unified.Narrator) {
+			d.addTurn("", i)
 			story = true
 		}
 	}
-	taught := func(turn unified.Turn) bool { return turn.Reward != nil || turn.Has(unified.Teacher) }
-	if !story && !slices.ContainsFunc(earlier, taught) {
-		d.addTurns(0, question)
-	}
+	return story
 }
 
+// addQuestion adds the question after what it rests on. In a story that is the statements so far.
+// Elsewhere it is the dialog so far, unless the answers in it are a learner's, which may be wrong.
 func (d *draft) addQuestion() {
-	if d.index > 0 {
-		d.add("Question", d.record.Dialog[d.index-1].Utterance)
+	d.addKnowledge()
+	if asked := d.index - 1; asked >= 0 {
+		if !d.addStatements(asked) && !turns.Taught(d.record.Dialog[:asked]) {
+			d.addTurns(0, asked)
+		}
+		d.addTurn(questionLabel, asked)
 	}
 }
 
 func question(d *draft) string {
-	d.addContext(d.index - 1)
 	d.addQuestion()
 	return d.reply("Answer")
 }
 
 func multipleChoice(d *draft) string {
-	d.addContext(d.index - 1)
 	d.addQuestion()
 	if choices := d.turn().Candidates; len(choices) > 0 {
-		d.add("Candidates", strings.Join(choices, " | "))
+		d.lines = append(d.lines, line{"Candidates", strings.Join(choices, " | "), noTurn})
+		d.focus++
 	}
 	return d.reply("Answer")
 }
@@ -53,24 +54,21 @@ func inference(d *draft) string {
 	return d.reply("Answer")
 }
 
-// semanticParse leaves the knowledge out, since that is the parse and holds the answer.
 func semanticParse(d *draft) string {
 	turn := d.turn()
-	switch {
-	case !turn.IsReply() && len(turn.Query) > len("{}"):
-		d.addTurns(0, d.index+1)
-		return d.label("Parse", string(turn.Query))
-	case !turn.IsReply() && len(turn.DialogActs) > 0:
-		var acts []string
-		for _, act := range turn.DialogActs {
-			acts = append(acts, text(act.Act)+"("+strings.Join(pairs("", act.SlotValueTable), ", ")+")")
+	if !turns.HasParse(turn) {
+		d.addTurns(0, d.index-1) // and no knowledge, which is the parse
+		if d.index > 0 {
+			d.addTurn(questionLabel, d.index-1)
 		}
-		d.addTurns(0, d.index+1)
-		return d.label("Parse", acts...)
+		return d.reply("Answer")
 	}
-	d.addTurns(0, d.index-1)
-	d.addQuestion()
-	return d.reply("Answer")
+	if len(turn.Query) > len("{}") {
+		return d.annotate("query", true, "Parse", string(turn.Query))
+	}
+	return d.annotate("dialog_acts", true, "Parse", collect(turn.DialogActs, func(act unified.DialogAct) string {
+		return text(act.Act) + "(" + strings.Join(pairs("", act.SlotValueTable), ", ") + ")"
+	})...)
 }
 
 // feedback shows the story and the one exchange that the teacher responds to.
@@ -80,11 +78,8 @@ func feedback(d *draft) string {
 		asked--
 	}
 	d.addKnowledge()
-	for i := range asked {
-		if turn := &d.record.Dialog[i]; turn.Has(unified.Narrator) {
-			d.add("", turn.Utterance)
-		}
-	}
+	d.addStatements(asked)
 	d.addTurns(asked, d.index)
+	d.focus = d.index - asked
 	return d.reply(speaker(d.turn()))
 }

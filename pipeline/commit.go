@@ -12,8 +12,10 @@ import (
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/card"
 	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/shape"
 	"github.com/babizoo/babizoo/internal/terminal"
 	"github.com/babizoo/babizoo/internal/version"
+	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -35,6 +37,9 @@ func (j *job) summarize(p *plan, receipts []*receipt) Summary {
 			counts = append(counts, r.counts)
 			summary.Rejected += r.rejected
 			summary.Examples += r.sequences.Rows
+			summary.Budget.Shortened += r.budget.Shortened
+			summary.Budget.LostSupport += r.budget.LostSupport
+			summary.Budget.Unfit += r.budget.Unfit
 			coverage.Questions += r.coverage.Questions
 			coverage.Facts += r.coverage.Facts
 			coverage.Answered += r.coverage.Answered
@@ -89,6 +94,9 @@ func (j *job) commit(ctx context.Context, p *plan, receipts []*receipt) (Summary
 	if len(m.Files) == 0 {
 		return summary, j.nothingToWrite(summary)
 	}
+	if b := summary.Budget; j.examples.MaxTokens > 0 {
+		m.Counts = map[string]int64{"shortened": b.Shortened, "lost_support": b.LostSupport, "unfit": b.Unfit}
+	}
 	add := func(name string, kind corpus.FileKind, rows int, fill func(io.Writer) error) error {
 		f, err := j.folder.Stage(ctx, corpus.File{Path: name, Kind: kind}, func(out io.Writer) (int64, error) { return int64(rows), fill(out) })
 		m.Files = append(m.Files, f)
@@ -105,7 +113,7 @@ func (j *job) commit(ctx context.Context, p *plan, receipts []*receipt) (Summary
 	}
 	sortFiles(m)
 	errs = append(errs, add("README.md", corpus.KindCard, 0, func(out io.Writer) error {
-		text, err := card.Render(m)
+		text, err := card.Render(m, j.cardColumns())
 		if err == nil {
 			_, err = out.Write(text)
 		}
@@ -119,10 +127,27 @@ func (j *job) commit(ctx context.Context, p *plan, receipts []*receipt) (Summary
 	return summary, j.folder.Commit(ctx, m)
 }
 
+// cardColumns describes the sequences if they are JSONL, which does not tell its columns as Parquet does.
+func (j *job) cardColumns() *shape.Node {
+	switch {
+	case !j.examples.JSONL:
+		return nil
+	case j.examples.Format == "chat":
+		return shape.Of[linearize.Chat]().Without(j.examples.unusedColumns()...)
+	}
+	return shape.Of[linearize.Example]()
+}
+
 func (j *job) nothingToWrite(summary Summary) error {
-	if len(j.tasks) > 0 {
-		present := slices.DeleteFunc(unified.Tasks(), func(task unified.Task) bool { return summary.Stats.Tasks[string(task)] == 0 })
-		return fault.Usagef("the selected records have no examples of %v; they have %v", j.tasks, present)
+	present := slices.DeleteFunc(unified.Tasks(), func(task unified.Task) bool { return summary.Stats.Tasks[string(task)] == 0 })
+	switch {
+	case summary.Budget.Unfit > 0:
+		return fault.Usagef("none of the %s examples fits in --max-tokens %d", terminal.Number(summary.Budget.Unfit), j.examples.MaxTokens)
+	case len(j.examples.Tasks) > 0:
+		return fault.Usagef("the selected records have no examples of %v; they have %v", j.examples.Tasks, present)
+	case summary.Omitted > 0:
+		return fault.Usagef("the selected records have no gold replies for the format %s, only examples of %v; "+
+			"seq and chat can write those, and so can parlai with --task", j.kind, present)
 	}
 	for _, finding := range summary.Findings {
 		if finding.Severity == unified.Error {

@@ -128,7 +128,6 @@ func (j *job) shapingOptions() map[string]string {
 		"select": strings.Join(j.Selection.Patterns, ","), "split": strings.Join(j.Selection.Splits, ","),
 		"dataset": j.Dataset, "subset": j.Subset, "as-split": j.Split, "as-task": string(j.Task),
 		"encoding": j.Encoding, "knowledge": j.Knowledge,
-		"task": strings.ReplaceAll(strings.Trim(fmt.Sprint(j.tasks), "[]"), " ", ","),
 	}
 	set := func(flag string, given bool, value any) {
 		if given {
@@ -141,6 +140,7 @@ func (j *job) shapingOptions() map[string]string {
 	set("knowledge-limit", j.Knowledge != "", j.KnowledgeLimit)
 	set("on-error", j.SkipErrors, "skip")
 	set("part-bytes", j.PartBytes != defaultPartBytes, j.PartBytes)
+	maps.Copy(options, j.settings)
 	maps.DeleteFunc(options, func(_, value string) bool { return value == "" })
 	return options
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/rows"
 	"github.com/babizoo/babizoo/internal/scan"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -216,14 +217,14 @@ func (j *job) workResource(ctx context.Context, p part, r *receipt) (err error) 
 	return err
 }
 
-func writeResource[T any](ctx context.Context, j *job, p part, r *receipt, out io.Writer, rows func(*sink) []T) (int64, error) {
-	return writeRows(ctx, out, "parquet", func(write func(*T) error) error {
+func writeResource[T any](ctx context.Context, j *job, p part, r *receipt, out io.Writer, given func(*sink) []T) (int64, error) {
+	return rows.Write(ctx, out, "parquet", func(write func(*T) error) error {
 		return j.parse(ctx, p, r, blockHandler{
 			before: func(*sink, int) {},
 			check:  func(*sink) error { return nil },
 			accept: func(s *sink, _ scan.Position) error {
-				for i := range rows(s) {
-					if err := write(&rows(s)[i]); err != nil {
+				for i := range given(s) {
+					if err := write(&given(s)[i]); err != nil {
 						return err
 					}
 				}

@@ -31,6 +31,10 @@ type Summary struct {
 	Stats *stats.Stats
 	// Examples counts the examples that were written, and Files the files that the manifest lists.
 	Examples, Files int64
+	// Budget counts what MaxTokens did to the examples.
+	Budget linearize.Tally
+	// Omitted counts the examples that are not replies, where a format of replies has no row for them.
+	Omitted int64
 	// Resources counts the lists, knowledge bases and texts.
 	Resources int
 	// Rejected counts the records that were left out under SkipErrors.
@@ -105,11 +109,10 @@ func Validate(ctx context.Context, sources []string, o Options) (Summary, error)
 	return j.summarize(p, receipts), nil
 }
 
-// The kinds of output folder.
+// The kinds of output folder. Each other format of Linearize is a kind of its own.
 const (
 	kindCorpus    = "corpus"
 	kindSequences = "sequences"
-	kindSource    = "source"
 )
 
 // job is one call of an exported function.
@@ -118,7 +121,8 @@ type job struct {
 	kind          string
 	writesRecords bool
 	linearizer    *linearize.Linearizer // nil if no examples are made
-	tasks         []unified.Task        // those that the linearizer is limited to
+	examples      LinearizeOptions      // zero in a build
+	settings      map[string]string     // those options, for the manifest
 	validating    bool
 
 	store  store.Store

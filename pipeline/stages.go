@@ -2,16 +2,14 @@ package pipeline
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"iter"
 	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/columns"
+	"github.com/babizoo/babizoo/internal/rows"
 	"github.com/babizoo/babizoo/internal/words"
-	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -30,7 +28,7 @@ func (j *job) stages(p part, r *receipt) []stage {
 			entry := p.entry(corpus.KindRecords, j.Format)
 			entry.Uses = p.uses()
 			r.shard, err = j.put(ctx, entry, func(out io.Writer) (int64, error) {
-				return writeRows(ctx, out, j.Format, func(write func(*unified.Record) error) error {
+				return rows.Write(ctx, out, j.Format, func(write func(*unified.Record) error) error {
 					for record := range records {
 						if err := write(record); err != nil {
 							return err
@@ -44,10 +42,12 @@ func (j *job) stages(p part, r *receipt) []stage {
 	}
 	if j.linearizer != nil && !j.validating {
 		stages = append(stages, func(ctx context.Context, records iter.Seq[*unified.Record]) (err error) {
-			r.sequences, err = j.put(ctx, p.entry(corpus.KindSequences, "parquet"), func(out io.Writer) (int64, error) {
-				return writeRows(ctx, out, "parquet", func(write func(*linearize.Example) error) error {
-					return j.eachExample(records, write)
-				})
+			linearizer, format := j.linearizer.WithTally(&r.budget), j.examples.tableFormat()
+			r.sequences, err = j.put(ctx, p.entry(corpus.KindSequences, format), func(out io.Writer) (int64, error) {
+				if j.examples.Format == "chat" {
+					return rows.Write(ctx, out, format, rowsOf(records, linearizer.Chats), j.examples.unusedColumns()...)
+				}
+				return rows.Write(ctx, out, format, rowsOf(records, linearizer.Examples))
 			})
 			return err
 		})
@@ -55,44 +55,22 @@ func (j *job) stages(p part, r *receipt) []stage {
 	return stages
 }
 
-func (j *job) eachExample(records iter.Seq[*unified.Record], write func(*linearize.Example) error) error {
-	row := new(linearize.Example)
-	for record := range records {
-		for example, err := range j.linearizer.Examples(record) {
-			if *row = example; err == nil {
-				err = write(row)
-			}
-			if err != nil {
-				return about(record, err)
+// rowsOf returns a producer of the rows that each record gives.
+func rowsOf[T any](records iter.Seq[*unified.Record], of func(*unified.Record) iter.Seq2[T, error]) func(func(*T) error) error {
+	return func(write func(*T) error) error {
+		row := new(T)
+		for record := range records {
+			for next, err := range of(record) {
+				if *row = next; err == nil {
+					err = write(row)
+				}
+				if err != nil {
+					return about(record, err)
+				}
 			}
 		}
+		return nil
 	}
-	return nil
-}
-
-// writeRows writes the rows that produce gives, and counts them.
-func writeRows[T any](ctx context.Context, out io.Writer, format string, produce func(write func(*T) error) error) (rows int64, err error) {
-	var write func(*T) error
-	finish := func() error { return nil }
-	if format == "jsonl" {
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		write = func(row *T) error { return encoder.Encode(row) }
-	} else {
-		w := columns.NewWriter[T](out)
-		write, finish = w.Write, w.Close
-	}
-	err = produce(func(row *T) error {
-		rows++
-		return write(row)
-	})
-	if err == nil {
-		err = ctx.Err() // rows also stop coming when another stage fails
-	}
-	if err == nil {
-		err = finish()
-	}
-	return rows, err
 }
 
 // add counts a question. An answer is among facts of a KB if it is their subject or object, and among

@@ -12,6 +12,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/ordered"
+	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -22,6 +23,7 @@ type receipt struct {
 	sequences corpus.File
 	counts    stats.Split
 	coverage  Coverage
+	budget    linearize.Tally
 	findings  tally
 	rejects   string // where the rejected blocks are, if there are any
 	rejected  int

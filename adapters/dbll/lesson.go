@@ -56,7 +56,7 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 	for i := 1; i < len(r.Dialog); i++ {
 		answer := &r.Dialog[i]
 		switch {
-		case !r.Dialog[i-1].Has(unified.User) || !p.allGold && !isRewarded(r.Dialog[i:]):
+		case !r.Dialog[i-1].Has(unified.User) || !p.allGold && !turns.IsRewarded(r.Dialog[i:]):
 		case story:
 			turns.Gold(answer, unified.TaskMRC, answer.Utterance)
 		default:
@@ -69,12 +69,6 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 		turns.Finish(r, "en", movies.Domain)
 	}
 	return nil
-}
-
-// isRewarded reports whether the answer that starts the turns is rewarded, on its own line or by the
-// feedback that follows.
-func isRewarded(from []unified.Turn) bool {
-	return turns.Rewarded(&from[0]) || len(from) > 1 && from[1].Has(unified.Teacher) && turns.Rewarded(&from[1])
 }
 
 // readReward checks a line's fields. Only the movie questions of the validation and test files, which

@@ -45,6 +45,13 @@ func recordTasks(r *unified.Record) (tasks []unified.Task) {
 	return tasks
 }
 
+// unrewarded reports whether a turn is a learner's answer that is judged and not found right.
+func unrewarded(r *unified.Record, i int) bool {
+	turn := &r.Dialog[i]
+	judged := turn.Reward != nil || i+1 < len(r.Dialog) && r.Dialog[i+1].Has(unified.Teacher)
+	return judged && turn.Answers == nil && !turns.IsRewarded(r.Dialog[i:])
+}
+
 func filled(text *string) bool { return text != nil && *text != "" }
 
 // turnTasks is the table from annotation to family. Nothing marks MCQA, NLI, DT or CC.
@@ -63,7 +70,7 @@ func turnTasks(r *unified.Record, i int) (tasks []unified.Task) {
 		{unified.TaskSF, t.SlotsToFill != nil && len(t.SlotsToFill.SlotValueTable) > 0},
 		{unified.TaskABSA, len(t.Aspects) > 0},
 		{unified.TaskT2S, filled(t.SQL)},
-		{unified.TaskSP, !t.IsReply() && (len(t.DialogActs) > 0 || len(t.Query) > len("{}"))},
+		{unified.TaskSP, turns.HasParse(t)},
 		{unified.TaskQA, i > 0 && !grounded && t.Answers != nil},
 		{unified.TaskFB, i > 0 && t.Has(unified.Teacher)},
 	} {
@@ -71,7 +78,7 @@ func turnTasks(r *unified.Record, i int) (tasks []unified.Task) {
 			tasks = append(tasks, row.task)
 		}
 	}
-	if tasks == nil && i > 0 && t.IsReply() && t.Utterance != "" {
+	if tasks == nil && i > 0 && t.IsReply() && t.Utterance != "" && !unrewarded(r, i) {
 		tasks = append(tasks, unified.TaskDCRG)
 	}
 	if len(t.BeliefState) > 0 {
@@ -87,7 +94,7 @@ func replies(r *unified.Record, task unified.Task) (indices []int) {
 	conversation := task == unified.TaskDCRG || task == unified.TaskCC
 	for i := range r.Dialog {
 		prompted := i > 0 || r.Knowledge != nil
-		if prompted && (r.Dialog[i].IsReply() || !marked && (conversation || i == len(r.Dialog)-1)) {
+		if prompted && !unrewarded(r, i) && (r.Dialog[i].IsReply() || !marked && (conversation || i == len(r.Dialog)-1)) {
 			indices = append(indices, i)
 		}
 	}

@@ -63,13 +63,11 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resourc
 			if !answer.IsReply() {
 				continue
 			}
-			rewarded := turns.Rewarded(answer)
 			if i+1 < len(r.Dialog) && r.Dialog[i+1].Has(unified.Narrator) {
 				feedback := &r.Dialog[i+1]
 				feedback.Roles, feedback.Tasks = turns.Role(unified.Teacher), turns.Task(unified.TaskFB)
-				rewarded = rewarded || turns.Rewarded(feedback)
 			}
-			if learner && !rewarded {
+			if learner && !turns.IsRewarded(r.Dialog[i:]) {
 				answer.Tasks, answer.Answers, answer.AnswerKind = nil, nil, ""
 			}
 		}

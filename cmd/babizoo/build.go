@@ -7,7 +7,6 @@ import (
 
 	"github.com/babizoo/babizoo/internal/demo"
 	"github.com/babizoo/babizoo/pipeline"
-	"github.com/babizoo/babizoo/unified"
 )
 
 const aboutSources = "SRC is any mix of files, folders, archives (tar, zip, gzip, zstd, bzip2), corpora, and - for standard\n" +
@@ -58,37 +57,6 @@ func (a *app) corpusCommand(run corpusJob, cmd *cobra.Command) (*cobra.Command, 
 		})
 	}
 	return cmd, o
-}
-
-func (a *app) linearize() *cobra.Command {
-	o := pipeline.LinearizeOptions{Adapters: a.adapters}
-	var out string
-	var tasks []string
-	cmd := &cobra.Command{
-		Use:   "linearize CORPUS -o OUT",
-		Short: "Write a corpus as training examples, or back as source files",
-		Long: "Format seq is a Parquet row of prompt and completion for each example. Format source writes each file\n" +
-			"of records back in the format that it was read from, to OUT/<dataset>/<subset>/<file>.",
-		Example: "  babizoo linearize corpus -o sequences\n" +
-			"  babizoo linearize corpus --select dialog_babi --task DST,SF -o states\n" +
-			"  babizoo linearize corpus --format source -o restored",
-		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			for _, task := range tasks {
-				o.Tasks = append(o.Tasks, unified.Task(task))
-			}
-			return a.report(out, func(progress func(pipeline.Progress)) (pipeline.Summary, error) {
-				o.Progress = progress
-				return pipeline.Linearize(cmd.Context(), args[0], out, o)
-			})
-		},
-	}
-	addOutput(cmd, &out)
-	addSelection(cmd, &o.Selection)
-	addWorkers(cmd, &o.Workers)
-	addChoice(cmd, &o.Format, "format", "what to write", "seq", "source")
-	cmd.Flags().StringSliceVar(&tasks, "task", nil, "only examples of these `families`, such as MRC,DST")
-	return cmd
 }
 
 func (a *app) demo() *cobra.Command {

@@ -104,6 +104,13 @@ func (a *app) summarize(out string, s pipeline.Summary) error {
 			c.Dataset, c.Subset, c.Split, terminal.Number(c.Answered), terminal.Count(c.Questions, "question"),
 			100*float64(c.Answered)/float64(c.Questions), float64(c.Facts)/float64(c.Questions))
 	}
+	if b := s.Budget; b.Shortened+b.Unfit > 0 {
+		fmt.Fprintf(&text, "Token budget: %s shortened, %s of them lost a supporting fact; %s could not fit, and were left out.\n",
+			terminal.Number(b.Shortened), terminal.Number(b.LostSupport), terminal.Number(b.Unfit))
+	}
+	if s.Omitted > 0 {
+		fmt.Fprintf(&text, "Left out: %s that are not replies. seq and chat write those, and so does parlai with --task.\n", terminal.Count(s.Omitted, "example"))
+	}
 	fmt.Fprintf(&text, "Wrote %s: %s", out, countRecords(s))
 	also := func(n int64, noun, rest string) {
 		if n > 0 {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/shape"
 	"github.com/babizoo/babizoo/internal/terminal"
 )
 
@@ -60,8 +61,32 @@ func configs(files []corpus.File) ([]*config, error) {
 	return all, nil
 }
 
-// Render returns the card of the folder that the manifest describes.
-func Render(m *corpus.Manifest) ([]byte, error) {
+// feature describes a column. Without them, the library takes a JSONL file's columns from the first
+// split, and fails on one that has more.
+type feature struct {
+	Name string `yaml:"name"`
+	Type string `yaml:"dtype,omitempty"`
+	List any    `yaml:"list,omitempty"`
+}
+
+var typeNames = map[shape.Kind]string{shape.String: "string", shape.Int: "int64"}
+
+func features(row *shape.Node) (all []feature) {
+	for _, field := range row.Fields {
+		f := feature{Name: field.Name, Type: typeNames[field.Kind]}
+		if field.Kind == shape.List {
+			if f.List = typeNames[field.Elem.Kind]; field.Elem.Kind == shape.Struct {
+				f.List = features(field.Elem)
+			}
+		}
+		all = append(all, f)
+	}
+	return all
+}
+
+// Render returns the card of the folder that the manifest describes. It declares the columns of the given
+// row of examples, unless that is nil.
+func Render(m *corpus.Manifest, row *shape.Node) ([]byte, error) {
 	all, err := configs(m.Files)
 	if err != nil {
 		return nil, err
@@ -70,7 +95,15 @@ func Render(m *corpus.Manifest) ([]byte, error) {
 	text.WriteString("---\n")
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	if err := encoder.Encode(map[string]any{"configs": all}); err != nil {
+	header := map[string]any{"configs": all}
+	if row != nil {
+		var infos []map[string]any
+		for _, c := range all {
+			infos = append(infos, map[string]any{"config_name": c.Name, "features": features(row)})
+		}
+		header["dataset_info"] = infos
+	}
+	if err := encoder.Encode(header); err != nil {
 		return nil, err
 	}
 	if err := encoder.Close(); err != nil {
@@ -79,7 +112,7 @@ func Render(m *corpus.Manifest) ([]byte, error) {
 	fmt.Fprintf(&text, "---\n\n# A babizoo corpus\n\nWritten by babizoo %s in format version %d. "+
 		"`manifest.json` lists the inputs, the options and every file's checksum.\n", m.ToolVersion, m.FormatVersion)
 	if len(all) > 0 {
-		fmt.Fprintf(&text, "\nA config `<dataset>-<subset>` holds records; one that ends in `-seq` holds prompts and completions.\n\n"+
+		fmt.Fprintf(&text, "\nA config `<dataset>-<subset>` holds records; one that ends in `-seq` holds training examples.\n\n"+
 			"```python\nfrom datasets import load_dataset\n\nrows = load_dataset(\"path/to/this/folder\", %q)\n```\n", all[0].Name)
 	}
 	text.WriteString("\n## Datasets\n")

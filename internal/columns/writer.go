@@ -28,9 +28,9 @@ type Writer[T any] struct {
 	size int // of the open row group
 }
 
-// NewWriter returns a Writer to out, which it never closes.
-func NewWriter[T any](out io.Writer) *Writer[T] {
-	return &Writer[T]{root: newTree(shape.Of[T]()), out: out}
+// NewWriter returns a Writer to out, which it never closes. The unused fields of T get no column.
+func NewWriter[T any](out io.Writer, unused ...string) *Writer[T] {
+	return &Writer[T]{root: newTree(shape.Of[T]().Without(unused...)), out: out}
 }
 
 // Write adds a row. It keeps the row's strings and JSON texts without copying them, and nothing else

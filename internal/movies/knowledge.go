@@ -146,20 +146,26 @@ func (k *Knowledge) For(question string) *unified.Knowledge {
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Or(common(a)-common(b), len(b)-len(a)) })
 
-	triples, sentences, taken := []unified.Triple{}, []string{}, map[int]bool{}
+	var facts []int
+	taken := map[int]bool{}
 	for _, name := range names {
+		var own []int
 		for _, fact := range k.about[name] {
 			if len(taken) == k.limit {
 				break
 			}
-			switch {
-			case taken[fact]:
-			case k.isText:
-				sentences = append(sentences, k.sentences[fact])
-			default:
-				triples = append(triples, k.triples[fact])
+			if !taken[fact] {
+				own, taken[fact] = append(own, fact), true
 			}
-			taken[fact] = true
+		}
+		facts = slices.Concat(own, facts) // the best stand last: a token budget drops from the start
+	}
+	triples, sentences := []unified.Triple{}, []string{}
+	for _, fact := range facts {
+		if k.isText {
+			sentences = append(sentences, k.sentences[fact])
+		} else {
+			triples = append(triples, k.triples[fact])
 		}
 	}
 	if k.isText {

@@ -150,6 +150,13 @@ func (n *Node) configure(option string, parent *Node) {
 	}
 }
 
+// Without returns a struct's description less some of its fields.
+func (n *Node) Without(names ...string) *Node {
+	rest := *n
+	rest.Fields = slices.DeleteFunc(slices.Clone(n.Fields), func(f *Node) bool { return slices.Contains(names, f.Name) })
+	return &rest
+}
+
 // Absent reports whether this field is optional and unset in the struct at parent.
 func (n *Node) Absent(parent unsafe.Pointer) bool {
 	return n.Optional && *(*uintptr)(unsafe.Add(parent, n.probe)) == 0

@@ -1,4 +1,5 @@
-// Package turns is what the built-in adapters share in turning source lines into turns, and back.
+// Package turns is what the built-in adapters share in turning source lines into turns and back, and
+// what the formats share in reading turns.
 package turns
 
 import (
@@ -99,6 +100,12 @@ func Reward(line adapters.Line) (reward *float64, err error) {
 // Rewarded reports whether the turn carries a reward above zero.
 func Rewarded(turn *unified.Turn) bool { return turn.Reward != nil && *turn.Reward > 0 }
 
+// IsRewarded reports whether the answer that starts the turns is rewarded, on its own line or by the
+// feedback that follows.
+func IsRewarded(from []unified.Turn) bool {
+	return Rewarded(&from[0]) || len(from) > 1 && from[1].Has(unified.Teacher) && Rewarded(&from[1])
+}
+
 // List parses a list: each block is an entry, without its line ID if it has one.
 func List(b adapters.Block, sink adapters.Sink) error {
 	if len(b.Lines) > 1 {
@@ -106,12 +113,4 @@ func List(b adapters.Block, sink adapters.Sink) error {
 	}
 	sink.Entry(b.Lines[0].Text)
 	return nil
-}
-
-// ReplyTasks returns the families whose examples need no annotation: the completion is the reply.
-func ReplyTasks() []unified.Task {
-	return []unified.Task{
-		unified.TaskMRC, unified.TaskMCQA, unified.TaskDCRG, unified.TaskCC, unified.TaskDT,
-		unified.TaskSP, unified.TaskNLI, unified.TaskQA, unified.TaskREC,
-	}
 }
