@@ -45,6 +45,10 @@ func TestRealData(t *testing.T) {
 	t.Run("nothing is lost", c.nothingIsLost)
 	t.Run("knowledge", c.knowledge)
 	t.Run("renamed", c.renamed)
+	t.Run("CAMS", c.cams)
+	t.Run("memnet", c.memnet)
+	t.Run("chat", c.chat)
+	t.Run("budget", c.budget)
 }
 
 func (c realCorpus) counts(t *testing.T) {

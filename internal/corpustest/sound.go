@@ -3,7 +3,9 @@ package corpustest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -42,4 +44,26 @@ func Unsound(r *unified.Record) string {
 		return fmt.Sprintf("it has %d replies, and is %s", replies, r.Turn)
 	}
 	return ""
+}
+
+// UnsoundChat returns which of the trainers' rules a chat breaks, or "", and its length in words.
+func UnsoundChat(chat linearize.Chat) (flaw string, words int) {
+	messages := slices.Concat(chat.Messages, chat.Prompt, chat.Completion)
+	due := "user"
+	for i, m := range messages {
+		count := len(strings.Fields(m.Content))
+		switch words += count; {
+		case count == 0:
+			return "a content is empty", words
+		case i == 0 && m.Role == "system":
+		case m.Role != due:
+			return "the roles do not alternate", words
+		default:
+			due = map[string]string{"user": "assistant", "assistant": "user"}[due]
+		}
+	}
+	if messages[len(messages)-1].Role != "assistant" {
+		return "the last message is not the assistant's", words
+	}
+	return "", words
 }

@@ -107,6 +107,29 @@ def check_datasets(corpus: Path, scratch: Path, subsets: set[str] | None) -> Non
         expect("rebuilt sequences", [e["completion"] for e in examples], [place])
 
 
+def check_formats(corpus: Path, scratch: Path) -> None:
+    """Each form of the examples loads, with the columns that trainers look for."""
+    import datasets
+
+    forms = {
+        "--format chat": ["messages"],
+        "--format chat --jsonl": ["messages"],
+        "--format chat --prompt-completion": ["prompt", "completion"],
+        "--jsonl": ["prompt", "completion"],
+    }
+    out = scratch / "examples"
+    for flags, columns in forms.items():
+        babizoo("linearize", corpus, "-o", out, "--select", "dialog_babi/task1", "--quiet", *flags.split())
+        train = datasets.load_dataset(str(out), "dialog_babi-task1-seq", split="train")
+        expect(flags, [c for c in train.column_names if c in ("messages", "prompt", "completion")], columns)
+        if "chat" in flags:
+            expect(flags, train[0][columns[-1]][-1]["role"], "assistant")
+    out = scratch / "memories"
+    babizoo("linearize", corpus, "-o", out, "--select", "cbt", "--format", "memnet", "--quiet")
+    for f in files(out, "memnet"):
+        expect(f["path"], pq.read_table(out / f["path"]).to_pylist()[0]["facts"][19][-2:], ["$r", "#20"])
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -119,6 +142,7 @@ def main() -> None:
             shards = len(files(corpus))
             check_shards(corpus)
             check_values(corpus, records_a_shard=50)
+            check_formats(corpus, scratch)
             check_datasets(corpus, scratch, subsets)
             print(f"{command[0]}: pyarrow, DuckDB and datasets agree with the manifest on {shards} shards")
 
