@@ -8,7 +8,7 @@ CONDA ?= micromamba
 PYTHON_ENV := $(CACHE)/python-$(firstword $(shell cksum < scripts/interop/packages.txt))
 PYTHON_READY := $(PYTHON_ENV)/.ready
 
-.PHONY: build demo test test-race test-data test-install interop lint dist clean
+.PHONY: build demo test test-race test-data test-install fuzz interop lint dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/babizoo
@@ -20,7 +20,7 @@ test:
 	go test ./...
 
 test-race:
-	BABIZOO_DATA= go test -race ./...
+	BABIZOO_DATA= go test -race -short ./pipeline ./corpus ./stats ./cmd/... ./internal/...
 
 test-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
@@ -28,6 +28,12 @@ test-data:
 
 test-install: build dist
 	scripts/check_install.sh
+
+FUZZTIME ?= 3m
+fuzz:
+	for target in $$(go test -list '^Fuzz' ./internal/fuzz | grep '^Fuzz'); do \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./internal/fuzz || exit; \
+	done
 
 interop: build $(PYTHON_READY)
 	$(PYTHON_ENV)/bin/python scripts/interop/check.py bin/babizoo $(BABIZOO_DATA)

@@ -36,11 +36,17 @@ type SourceWriter interface {
 	WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error
 }
 
+// Auditor is an Adapter whose records must keep rules of their own, in whatever file they are found.
+type Auditor interface {
+	// Audit is like unified.Record.Audit.
+	Audit(r *unified.Record) []unified.Finding
+}
+
 // Parser reads blocks. It must keep nothing from one block to the next, since a large file is cut
 // between any two and its stretches are read at the same time.
 type Parser interface {
-	// Parse gives the block's content to the sink. For bad input it returns a *unified.Finding, and
-	// what it has given is discarded.
+	// Parse gives the block's content to the sink. For bad input it returns a *unified.Finding, or
+	// several through errors.Join, and what it has given is discarded.
 	Parse(b Block, sink Sink) error
 }
 
@@ -61,6 +67,8 @@ type Sink interface {
 	Document(d unified.Document)
 	// Warn reports a flaw that loses nothing, under a stable rule id such as "empty-utterance".
 	Warn(line int, rule, message string)
+	// Note is Warn, for a finding that has a field path.
+	Note(f unified.Finding)
 }
 
 // Block is the lines of one record, without blank ones. Its strings may be kept; its slices are

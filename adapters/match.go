@@ -37,6 +37,8 @@ type Settings struct {
 	Knowledge string
 	// KnowledgeLimit is the most facts to attach to one question.
 	KnowledgeLimit int
+	// Validating says that nothing will be written, so records that have ids of their own should keep them.
+	Validating bool
 }
 
 // Layout is how a file divides into blocks.

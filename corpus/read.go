@@ -13,6 +13,7 @@ import (
 
 	"github.com/babizoo/babizoo/internal/columns"
 	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -70,7 +71,9 @@ func readAll[T any](ctx context.Context, c *Corpus, shards []File, rows func(io.
 		for i := 0; i < len(shards) && more; i++ {
 			err := c.verified(ctx, shards[i], func(in io.ReaderAt) error {
 				for row, err := range rows(in, shards[i]) {
-					if err != nil {
+					if _, ofData := errors.AsType[*unified.Finding](err); err != nil && !ofData && !store.IsFailure(err) && ctx.Err() == nil {
+						return unified.Errorf(0, "parquet", "%v", err)
+					} else if err != nil {
 						return err
 					}
 					if more = yield(row, nil); !more {

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/card"
 	"github.com/babizoo/babizoo/internal/fault"
@@ -36,6 +37,9 @@ func (j *job) summarize(p *plan, receipts []*receipt) Summary {
 			r := receipts[end]
 			counts = append(counts, r.counts)
 			summary.Rejected += r.rejected
+			if r.reused {
+				summary.Reused++
+			}
 			summary.Examples += r.sequences.Rows
 			summary.Budget.Shortened += r.budget.Shortened
 			summary.Budget.LostSupport += r.budget.LostSupport
@@ -54,8 +58,8 @@ func (j *job) summarize(p *plan, receipts []*receipt) Summary {
 			summary.Knowledge = append(summary.Knowledge, coverage)
 		}
 		for _, split := range stats.Merge(counts).Splits {
-			if all = append(all, split); !j.validating {
-				comparePublished(first.source, split, &findings)
+			if all = append(all, split); j.validating && j.validation.Published || !j.validating && first.adapter != nil {
+				j.comparePublished(first, split, &findings)
 			}
 		}
 	}
@@ -63,19 +67,21 @@ func (j *job) summarize(p *plan, receipts []*receipt) Summary {
 	return summary
 }
 
-func comparePublished(s *source, split stats.Split, findings *tally) {
-	if s.adapter == nil {
-		return
+func (j *job) comparePublished(p part, split stats.Split, findings *tally) {
+	severity := unified.Warning
+	if j.validating { // where it was asked for
+		severity = unified.Error
 	}
-	for _, published := range s.adapter.Describe().Counts {
+	d, _ := j.describe(split.Dataset)
+	for _, published := range d.Counts {
 		have, unit := split.Records, "record"
 		if published.Replies {
 			have, unit = split.Replies, "answer"
 		}
 		if fits, _ := path.Match(published.Subset, split.Subset); fits && published.Split == split.Split && have != int64(published.N) {
 			findings.add(Reported{Finding: unified.Finding{
-				File: s.file.Shown, Severity: unified.Warning, Rule: "published-count",
-				Message: fmt.Sprintf("%s has %s, but the published count is %s", s.target(), terminal.Count(have, unit), terminal.Number(published.N)),
+				File: p.shown(), Severity: severity, Rule: "published-count",
+				Message: fmt.Sprintf("%s has %s, but the published count is %s", p.target(), terminal.Count(have, unit), terminal.Number(published.N)),
 			}})
 		}
 	}
@@ -163,10 +169,10 @@ func sortFiles(m *corpus.Manifest) {
 
 func (j *job) joinRejects(ctx context.Context, out io.Writer, receipts []*receipt) error {
 	for _, r := range receipts {
-		if r.rejects == "" {
+		if r.rejects.Rows == 0 {
 			continue
 		}
-		in, err := j.store.Open(ctx, r.rejects)
+		in, err := j.folder.OpenStaged(ctx, r.rejects)
 		if err != nil {
 			return err
 		}
@@ -213,11 +219,18 @@ func (j *job) credit(s *source) corpus.Dataset {
 		}
 		return corpus.Dataset{Name: s.Dataset}
 	}
-	d := s.adapter.Describe()
-	for _, adapter := range j.Adapters {
-		if other := adapter.Describe(); other.Name == s.Dataset {
-			d = other
-		}
+	d, known := j.describe(s.Dataset)
+	if !known {
+		d = s.adapter.Describe()
 	}
 	return corpus.Dataset{Name: s.Dataset, Description: d.Description, License: d.License, Citation: d.Citation}
+}
+
+func (j *job) describe(dataset string) (d adapters.Descriptor, known bool) {
+	for _, adapter := range j.Adapters {
+		if d := adapter.Describe(); d.Name == dataset {
+			return d, true
+		}
+	}
+	return d, false
 }

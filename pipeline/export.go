@@ -23,11 +23,11 @@ type exported struct {
 }
 
 // export writes another tool's format. Its files can span shards, so a worker takes a whole subset.
-func (j *job) export(ctx context.Context, location, out string, format export.Format) (Summary, error) {
+func (j *job) export(ctx context.Context, location, out string, format export.Format) (_ Summary, err error) {
 	if err := j.claim(ctx, []string{location}, out); err != nil {
 		return Summary{}, err
 	}
-	defer j.folder.Release(ctx)
+	defer func() { j.release(ctx, err) }()
 	p, err := j.plan(ctx, []string{location})
 	if err != nil {
 		return Summary{}, err

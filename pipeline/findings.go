@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path"
 	"unicode/utf8"
 
-	"github.com/babizoo/babizoo/internal/store"
+	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/publish"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -42,52 +42,44 @@ type reject struct {
 	Bytes []byte `json:"bytes,omitzero"`
 }
 
-// rejectFile decides what a faulty block means for the job, and keeps the part's rejects.
+// rejectFile keeps the blocks that a part leaves out.
 type rejectFile struct {
-	job     *job
-	part    part
-	receipt *receipt
-	out     store.Writer
+	job   *job
+	part  part
+	file  *publish.Staging
+	count int64
 }
 
-// add returns the finding as an error, unless the job goes on after one.
-func (f *rejectFile) add(ctx context.Context, finding *unified.Finding, index int, text func() string) (err error) {
-	if !f.job.validating && !f.job.SkipErrors {
-		return finding
-	}
-	f.receipt.rejected++
-	if f.receipt.findings.add(Reported{Finding: *finding}); f.job.validating {
-		return nil
-	}
-	if f.out == nil {
-		f.receipt.rejects = path.Join(f.job.spool, f.part.entry("rejects", "jsonl").Path)
-		if f.out, err = f.job.store.Create(ctx, f.receipt.rejects, false); err != nil {
+func (f *rejectFile) add(ctx context.Context, finding unified.Finding, index int, text string) (err error) {
+	if f.file == nil {
+		if f.file, err = f.job.folder.Begin(ctx, f.part.entry(corpus.KindRejects, "jsonl")); err != nil {
 			return err
 		}
 	}
-	row := reject{Finding: *finding, Text: text()}
+	row := reject{Finding: finding, Text: text}
 	row.File = f.part.file.Name
 	if f.part.holdsRecords() {
 		row.ID = fmt.Sprint(f.part.key(), "/", index)
 	}
-	if !utf8.ValidString(row.Text) {
-		row.Bytes = []byte(row.Text)
+	if !utf8.ValidString(text) {
+		row.Bytes = []byte(text)
 	}
-	encoder := json.NewEncoder(f.out)
+	f.count++
+	encoder := json.NewEncoder(f.file)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(row)
 }
 
-func (f *rejectFile) commit() error {
-	if f.out == nil {
-		return nil
+func (f *rejectFile) finish() (corpus.File, error) {
+	if f.file == nil {
+		return corpus.File{}, nil
 	}
-	return f.out.Commit()
+	return f.file.Finish(f.count)
 }
 
 func (f *rejectFile) abort() {
-	if f.out != nil {
-		f.out.Abort()
+	if f.file != nil {
+		f.file.Abort()
 	}
 }
 

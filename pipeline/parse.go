@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,15 +38,21 @@ func (s *sink) Warn(line int, rule, message string) {
 	s.warnings = append(s.warnings, unified.Finding{Line: line, Severity: unified.Warning, Rule: rule, Message: message})
 }
 
+func (s *sink) Note(f unified.Finding) {
+	f.Severity = unified.Warning
+	s.warnings = append(s.warnings, f)
+}
+
 // blockHandler is the difference between reading records and reading a resource.
 type blockHandler struct {
 	before func(s *sink, line int) // readies the sink
-	check  func(s *sink) error     // can still reject the block
+	// check returns the block's faults, given those that its parser found.
+	check  func(b adapters.Block, faults []unified.Finding) []unified.Finding
 	accept func(s *sink, at scan.Position) error
 }
 
 // parse reads the blocks of a part of a text.
-func (j *job) parse(ctx context.Context, p part, r *receipt, h blockHandler) (err error) {
+func (j *job) parse(ctx context.Context, p part, r *receipt, h blockHandler) error {
 	parser, err := p.adapter.NewParser(ctx, p.Match, j.openNeeds(ctx, p.source))
 	if err != nil {
 		return err
@@ -55,41 +62,39 @@ func (j *job) parse(ctx context.Context, p part, r *receipt, h blockHandler) (er
 		return err
 	}
 	defer in.Close()
-	rejects := rejectFile{job: j, part: p, receipt: r}
+	rejects := rejectFile{job: j, part: p}
 	defer rejects.abort()
 
 	blocks := scan.New(io.NewSectionReader(in, p.from.Offset, p.size()), p.Match, p.from)
-	s, count, reported := new(sink), 0, p.from.Offset
-	for ; blocks.Scan(); count++ {
+	s, reported := new(sink), p.from.Offset
+	for blocks.Scan() {
 		at := blocks.Start()
 		*s = sink{index: p.firstIndex + at.Index, entries: s.entries[:0], triples: s.triples[:0], documents: s.documents[:0], warnings: s.warnings[:0]}
 		h.before(s, at.Line)
-		block, err := blocks.Block()
-		if err == nil {
-			if line := scan.Quoted(block); line > 0 && p.holdsRecords() {
-				s.Warn(line, "quoted-field", "a field stands in quotes, which are kept as text; if a spreadsheet added them, use the original file")
+		faults := h.check(j.parseBlock(parser, blocks, s))
+		for _, findings := range [][]unified.Finding{faults, s.warnings} {
+			for i := range findings {
+				findings[i].File, findings[i].Line = p.file.Shown, cmp.Or(findings[i].Line, at.Line)
 			}
-			err = parseSafely(parser, block, s)
 		}
-		if err == nil {
-			err = h.check(s)
-		}
-		if err != nil {
-			finding, ok := errors.AsType[*unified.Finding](err)
-			if !ok {
-				finding = unified.Errorf(0, "parse", "%v", err)
-			}
-			finding.File, finding.Line = p.file.Shown, cmp.Or(finding.Line, at.Line)
-			err = rejects.add(ctx, finding, s.index, blocks.Text)
-		} else {
-			for _, warning := range s.warnings {
-				warning.File = p.file.Shown
-				r.findings.add(Reported{Finding: warning})
-			}
+		findings := s.warnings
+		switch {
+		case faults == nil:
 			err = h.accept(s, at)
+		case j.validating:
+			findings = append(findings, faults...)
+			r.rejected++
+		case j.SkipErrors:
+			findings, err = faults[:1], rejects.add(ctx, faults[0], s.index, blocks.Text())
+			r.rejected++
+		default:
+			err = &faults[0]
 		}
 		if err != nil {
 			return err
+		}
+		for _, finding := range findings {
+			r.findings.add(Reported{Finding: finding})
 		}
 		if at.Offset-reported >= batchBytes {
 			j.meter.add(at.Offset-reported, 0)
@@ -100,10 +105,33 @@ func (j *job) parse(ctx context.Context, p part, r *receipt, h blockHandler) (er
 	if err := blocks.Err(); err != nil {
 		return err
 	}
-	if count != p.to.Index-p.from.Index {
-		return fmt.Errorf("%s changed while it was being read", p.file.Shown)
+	r.rejects, err = rejects.finish()
+	return err
+}
+
+// parseBlock returns the scanner's block and its faults. A validation parses even a block whose lines are
+// faulty, and keeps of what the parser finds there all that does not follow from those faults.
+func (j *job) parseBlock(parser adapters.Parser, blocks *scan.Scanner, s *sink) (adapters.Block, []unified.Finding) {
+	block, err := blocks.Block()
+	faults := findingsIn(err)
+	if faults != nil && (!j.validating || len(block.Lines) == 0) {
+		return block, faults
 	}
-	return rejects.commit()
+	if line := scan.Quoted(block); line > 0 && s.record != nil {
+		s.Warn(line, "quoted-field", "a field stands in quotes, which are kept as text; if a spreadsheet added them, use the original file")
+	}
+	own := len(faults)
+	for _, f := range findingsIn(parseSafely(parser, block, s)) {
+		if !slices.ContainsFunc(faults[:own], func(cause unified.Finding) bool {
+			return cause.Line == f.Line || cause.Rule == "line-id" && (f.Rule == "line-id" || f.Rule == "cut-off")
+		}) {
+			faults = append(faults, f)
+		}
+	}
+	if own > 0 {
+		s.warnings = s.warnings[:0]
+	}
+	return block, faults
 }
 
 // parseSafely keeps a parser's panic, which some input may provoke, from taking the job down without a line number.
@@ -128,10 +156,19 @@ func (j *job) readRecords(ctx context.Context, p part, r *receipt, send func(*ba
 		b, opened = newBatch(), offset
 		return send(full)
 	}
+	inspector, err := j.newInspector(ctx, p, r)
+	if err != nil {
+		return err
+	}
 	if p.file.Corpus != nil {
+		row := 0
 		for record, err := range p.file.Corpus.Read(ctx, p.stored) {
-			if err == nil {
-				err = about(record, j.checkTasks(record))
+			if row++; err == nil && j.validating {
+				inspector.inspect(record, p.shown(), row, "", nil)
+				for _, f := range findingsIn(j.checkTasks(record)) {
+					f.File, f.Line = p.shown(), row
+					r.findings.add(Reported{Finding: f})
+				}
 			}
 			if err == nil {
 				err = add(record, 0)
@@ -147,7 +184,7 @@ func (j *job) readRecords(ctx context.Context, p part, r *receipt, send func(*ba
 	prefix := p.key().String() + "/"
 	file := strings.ToValidUTF8(path.Base(p.file.Path), "?")
 	record := new(unified.Record)
-	err := j.parse(ctx, p, r, blockHandler{
+	err = j.parse(ctx, p, r, blockHandler{
 		before: func(s *sink, line int) {
 			source := &b.sources[len(b.records)]
 			*source = unified.Source{File: file, Line: line, Format: p.Format}
@@ -157,11 +194,23 @@ func (j *job) readRecords(ctx context.Context, p part, r *receipt, send func(*ba
 			}
 			s.record = record
 		},
-		check: func(*sink) error {
-			if err := record.Check(); err != nil {
-				return err
+		check: func(block adapters.Block, faults []unified.Finding) []unified.Finding {
+			if faults == nil {
+				faults = findingsIn(record.Check())
 			}
-			return j.checkTasks(record)
+			if faults == nil {
+				faults = findingsIn(j.checkTasks(record))
+			}
+			// A record whose only faults are of single fields is whole enough for the other rules.
+			if faults == nil || j.validating && !slices.ContainsFunc(faults, func(f unified.Finding) bool { return f.Path == "" || f.Rule == "id" || f.Rule == "json" }) {
+				source := ""
+				if p.isJSON() && p.file.Rows == "" {
+					source = block.Lines[0].Text
+				}
+				inspector.lines = block.Lines
+				inspector.inspect(record, p.file.Shown, block.Lines[0].Number, source, faults)
+			}
+			return faults
 		},
 		accept: func(_ *sink, at scan.Position) error {
 			if spare := b.turns[len(b.turns):cap(b.turns)]; &spare[0] == &record.Dialog[0] {
@@ -221,7 +270,7 @@ func writeResource[T any](ctx context.Context, j *job, p part, r *receipt, out i
 	return rows.Write(ctx, out, "parquet", func(write func(*T) error) error {
 		return j.parse(ctx, p, r, blockHandler{
 			before: func(*sink, int) {},
-			check:  func(*sink) error { return nil },
+			check:  func(_ adapters.Block, faults []unified.Finding) []unified.Finding { return faults },
 			accept: func(s *sink, _ scan.Position) error {
 				for i := range given(s) {
 					if err := write(&given(s)[i]); err != nil {

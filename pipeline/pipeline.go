@@ -6,12 +6,13 @@
 // of workers.
 //
 // An error that is a *unified.Finding blames the data, and one that matches ErrUsage the arguments.
-// After any error the output folder is as it was, or is finished by the next run.
+// After any other, or a crash, the output folder holds its earlier content or no manifest, and the same
+// call finishes the job without redoing finished parts.
 package pipeline
 
 import (
 	"context"
-	"os"
+	"errors"
 	"path/filepath"
 
 	"github.com/babizoo/babizoo/internal/fault"
@@ -35,6 +36,8 @@ type Summary struct {
 	Budget linearize.Tally
 	// Omitted counts the examples that are not replies, where a format of replies has no row for them.
 	Omitted int64
+	// Reused counts the parts that an interrupted run had finished, and that were not done again.
+	Reused int
 	// Resources counts the lists, knowledge bases and texts.
 	Resources int
 	// Rejected counts the records that were left out under SkipErrors.
@@ -55,7 +58,7 @@ type Ignored struct {
 // in each file, and the last of those counts the rest.
 type Reported struct {
 	unified.Finding
-	More int `json:"-"`
+	More int
 }
 
 // Coverage says how well the attached knowledge serves a split.
@@ -87,28 +90,6 @@ func Convert(ctx context.Context, sources []string, out string, o Options) (Summ
 	return j.run(ctx, sources, out)
 }
 
-// Validate reads the sources as Build does, and keeps nothing. What is wrong with the data is in the
-// summary's findings, not in the error.
-func Validate(ctx context.Context, sources []string, o Options) (Summary, error) {
-	scratch, err := os.MkdirTemp("", "babizoo-")
-	if err != nil {
-		return Summary{}, err
-	}
-	defer os.RemoveAll(scratch)
-	j := &job{Options: o, validating: true, spool: filepath.ToSlash(scratch)}
-	if j.linearizer, err = linearize.New(linearize.Options{}); err != nil {
-		return Summary{}, err
-	}
-	if err := j.prepare(sources); err != nil {
-		return Summary{}, err
-	}
-	p, receipts, err := j.planAndWork(ctx, sources)
-	if err != nil {
-		return Summary{}, err
-	}
-	return j.summarize(p, receipts), nil
-}
-
 // The kinds of output folder. Each other format of Linearize is a kind of its own.
 const (
 	kindCorpus    = "corpus"
@@ -123,6 +104,8 @@ type job struct {
 	linearizer    *linearize.Linearizer // nil if no examples are made
 	examples      LinearizeOptions      // zero in a build
 	settings      map[string]string     // those options, for the manifest
+	validation    *validation           // set if validating
+	program       string
 	validating    bool
 
 	store  store.Store
@@ -132,11 +115,11 @@ type job struct {
 	meter  meter
 }
 
-func (j *job) run(ctx context.Context, sources []string, out string) (Summary, error) {
+func (j *job) run(ctx context.Context, sources []string, out string) (_ Summary, err error) {
 	if err := j.claim(ctx, sources, out); err != nil {
 		return Summary{}, err
 	}
-	defer j.folder.Release(ctx)
+	defer func() { j.release(ctx, err) }()
 	p, receipts, err := j.planAndWork(ctx, sources)
 	if err != nil {
 		return Summary{}, err
@@ -154,9 +137,15 @@ func (j *job) claim(ctx context.Context, sources []string, out string) (err erro
 			inputs = append(inputs, name)
 		}
 	}
-	j.out = filepath.ToSlash(out)
+	j.out, j.program = filepath.ToSlash(out), programStamp(ctx)
 	if j.folder, err = publish.Claim(ctx, j.store, j.out, j.kind, inputs); err == nil {
-		j.spool = j.folder.Work("spool")
+		j.spool = j.folder.Spool()
 	}
 	return err
+}
+
+// release keeps the finished parts if the same command could finish the job.
+func (j *job) release(ctx context.Context, err error) {
+	_, ofData := errors.AsType[*unified.Finding](err)
+	j.folder.Release(ctx, err != nil && !ofData && !errors.Is(err, ErrUsage))
 }

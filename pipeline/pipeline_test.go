@@ -185,6 +185,9 @@ func TestTheFirstErrorIsReportedAtAnyWorkerCount(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	if testing.Short() {
+		t.Skip("makes hundreds of megabytes of prompts")
+	}
 	long := func(lines int, format string) string {
 		var text strings.Builder
 		for id := 1; id <= lines; id++ {

@@ -18,6 +18,7 @@ import (
 	"github.com/babizoo/babizoo/internal/publish"
 	"github.com/babizoo/babizoo/internal/scan"
 	"github.com/babizoo/babizoo/internal/selection"
+	"github.com/babizoo/babizoo/internal/terminal"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -41,6 +42,7 @@ type source struct {
 	twin    *source // the source with the same bytes that is read in its place
 
 	text   string // where it is as UTF-8
+	stamp  string // the store's, from before it was read
 	bytes  int64
 	sha256 string
 	cuts   []scan.Position // the starts of its parts, and its end
@@ -70,6 +72,14 @@ func (s *source) target() string {
 }
 
 func (p part) size() int64 { return p.to.Offset - p.from.Offset + p.stored.Bytes }
+
+// shown names the part's file in messages.
+func (p part) shown() string {
+	if p.file.Corpus != nil {
+		return path.Join(p.file.Shown, p.stored.Path)
+	}
+	return p.file.Shown
+}
 
 // where returns the sources that are still in the plan and pass the test.
 func (p *plan) where(test func(*source) bool) (sources []*source) {
@@ -134,7 +144,7 @@ func (j *job) plan(ctx context.Context, sources []string) (*plan, error) {
 		func() error { return j.choose(p) },
 		func() error { return j.link(ctx, p, finder) },
 		func() error { return j.measure(ctx, p, finder) },
-		func() error { p.settleTargets(); return nil },
+		func() error { p.settleTargets(j.validating); return nil },
 	} {
 		if err := step(); err != nil {
 			return nil, err
@@ -166,10 +176,10 @@ func listIgnored(ignored []Ignored) string {
 	var list strings.Builder
 	for i, file := range ignored {
 		if i == most {
-			fmt.Fprintf(&list, "\n  and %d more", len(ignored)-most)
+			fmt.Fprintf(&list, "\nand %d more", len(ignored)-most)
 			break
 		}
-		fmt.Fprintf(&list, "\n  %s: %s", file.File, file.Reason)
+		fmt.Fprintf(&list, "\n%s: %s", terminal.OneLine(file.File), file.Reason)
 	}
 	return list.String()
 }
@@ -263,6 +273,11 @@ func (j *job) measureText(ctx context.Context, s *source, finder *input.Finder) 
 	if err != nil {
 		return err
 	}
+	info, err := j.store.Stat(ctx, s.file.Location)
+	if err != nil {
+		return err
+	}
+	s.stamp = info.Stamp
 	if s.text, err = finder.Decode(ctx, s.file, fallback); err != nil {
 		return err
 	}

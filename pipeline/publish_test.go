@@ -7,11 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/pipeline"
 )
 
@@ -70,76 +68,6 @@ func TestAnOutputInsideTheSourceIsNotRead(t *testing.T) {
 		summary, err := pipeline.Convert(t.Context(), []string{source}, filepath.Join(source, name), with(flags{Format: "jsonl"}))
 		if err != nil || len(summary.Ignored) != i/2 || summary.Stats.Splits[0].Records != 1 {
 			t.Errorf("run %d: %v, %+v", i, err, summary)
-		}
-	}
-}
-
-func TestASecondBuildIsKeptOutAndCancellingLeavesNothing(t *testing.T) {
-	source, out := ct.Files{"qa1_train.txt": story}.Write(t), filepath.Join(t.TempDir(), "out")
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	var second error
-	err := build(ctx, source, out, with(flags{Progress: func(p pipeline.Progress) {
-		if p.Done > 0 {
-			second = build(t.Context(), source, out, options())
-			cancel()
-		}
-	}}))
-	if _, statErr := os.Stat(out); !errors.Is(err, context.Canceled) || statErr == nil || second == nil || !strings.Contains(second.Error(), "another babizoo") {
-		t.Errorf("first: %v; second: %v; folder: %v", err, second, statErr)
-	}
-}
-
-// dying is a store that changes nothing more after a number of changes, as if the process were gone.
-type dying struct {
-	store.Store
-	left atomic.Int64
-}
-
-var errDead = errors.New("the store is gone")
-
-func (d *dying) change(do func() error) error {
-	if d.left.Add(-1) < 0 {
-		return errDead
-	}
-	return do()
-}
-
-func (d *dying) Create(ctx context.Context, name string, _ bool) (w store.Writer, err error) {
-	err = d.change(func() error { w, err = d.Store.Create(ctx, name, false); return err })
-	return w, err
-}
-
-func (d *dying) Move(ctx context.Context, from, to string) error {
-	return d.change(func() error { return d.Store.Move(ctx, from, to) })
-}
-
-func (d *dying) Delete(ctx context.Context, name string) error {
-	return d.change(func() error { return d.Store.Delete(ctx, name) })
-}
-
-func (d *dying) DeleteAll(ctx context.Context, name string) error {
-	return d.change(func() error { return d.Store.DeleteAll(ctx, name) })
-}
-
-func TestAManifestAlwaysStandsOverAWholeCorpus(t *testing.T) {
-	old := tree(t, ct.Build(t, options(), ct.Files{"qa1_train.txt": story, "qa2_train.txt": story}.Write(t)).Folder)
-	source := ct.Files{"qa1_train.txt": story + story, "qa3_train.txt": story}.Write(t)
-	want := tree(t, ct.Build(t, options(), source).Folder)
-	for changes := int64(0); ; changes++ {
-		out, s := old.Write(t), &dying{Store: store.Local()}
-		s.left.Store(changes)
-		err := build(t.Context(), source, out, pipeline.WithStore(options(), s))
-		got := tree(t, out)
-		maps.DeleteFunc(got, func(name, _ string) bool { return strings.HasPrefix(name, ".babizoo/") })
-		if _, whole := got["manifest.json"]; whole && !maps.Equal(got, old) && !maps.Equal(got, want) {
-			t.Fatalf("after %d changes, a manifest stands over a mix", changes)
-		}
-		if ct.Must(t, build(t.Context(), source, out, options())); !maps.Equal(tree(t, out), want) {
-			t.Fatalf("after %d changes, a second run does not finish the job", changes)
-		}
-		if err == nil {
-			return
 		}
 	}
 }

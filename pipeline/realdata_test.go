@@ -45,6 +45,7 @@ func TestRealData(t *testing.T) {
 	t.Run("nothing is lost", c.nothingIsLost)
 	t.Run("knowledge", c.knowledge)
 	t.Run("renamed", c.renamed)
+	t.Run("validates", c.validates)
 	t.Run("CAMS", c.cams)
 	t.Run("memnet", c.memnet)
 	t.Run("chat", c.chat)
@@ -186,6 +187,20 @@ func (c realCorpus) renamed(t *testing.T) {
 		ct.Must(t, err)
 		if got := ct.Build(t, options(), ct.Files{"x_test.txt": string(text)}.Write(t)).Records[0].Dataset; got != want {
 			t.Errorf("%s was read as %s", name, got)
+		}
+	}
+}
+
+func (c realCorpus) validates(t *testing.T) {
+	some := corpus.Selection{Patterns: []string{"babi/hn-qa1*", "dialog_babi/task6", "cbt", "simple_questions"}}
+	small := ct.Build(t, with(flags{Selection: some}), c.folder).Folder
+	for path, crossCheck := range map[string]bool{c.data: false, c.folder: false, small: true} {
+		summary, err := pipeline.Validate(t.Context(), []string{path}, pipeline.ValidateOptions{Options: options(), CrossCheck: crossCheck})
+		ct.Must(t, err)
+		for _, f := range summary.Findings {
+			if f.Rule != "unknown-entity" && f.Rule != "empty-utterance" {
+				t.Errorf("unexpected: %v", &f.Finding)
+			}
 		}
 	}
 }

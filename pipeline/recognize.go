@@ -51,7 +51,18 @@ func (all claims) names() string {
 // ownName is the part of a file's name that is the data's own, with archives as folders.
 func ownName(f *input.File) string { return strings.ReplaceAll(f.Name, ":", "/") }
 
-var dataExtension = regexp.MustCompile(`(?i)\.(tar|tgz|gz|zip|zst|bz2|xz|7z|rar|jsonl)$`)
+var dataExtension = regexp.MustCompile(`(?i)\.(tar|tgz|gz|zip|zst|bz2|xz|7z|rar|jsonl|parquet)$`)
+
+var (
+	tableExtension = regexp.MustCompile(`(?i)\.(txt|tsv|csv|jsonl?|ndjson|parquet)(\.(gz|zst|bz2))?$`)
+	paperwork      = regexp.MustCompile(`(?i)^(\.|readme|licen[cs]e|copying|notice|citation|changelog|requirements|manifest|dataset_info|book_split|stats\b|stats_)|schema`)
+)
+
+// looksLikeData tells the ignored files that someone may have meant to have read.
+func looksLikeData(f *input.File) bool {
+	name := path.Base(ownName(f))
+	return !paperwork.MatchString(name) && !strings.Contains(f.Name, "__MACOSX") && (tableExtension.MatchString(name) || len(claimsOn(f)) > 0 && f.Direct)
+}
 
 // judge asks the adapters about each file: first by its name alone, which is cheap and mostly enough.
 func (j *job) judge() input.Judge {
@@ -156,7 +167,7 @@ func (j *job) identify(p *plan, files []*input.File) error {
 			}
 		case f.Ignored != "":
 			p.ignore(f, f.Ignored)
-			if len(claimsOn(f)) > 0 && (f.Direct || filename.Split(ownName(f)) != "") {
+			if looksLikeData(f) {
 				p.warn(f, "not-recognized", "the file looks like data, but is not read: %s", f.Ignored)
 			}
 		case len(best) == 0:
@@ -175,7 +186,7 @@ func (j *job) identify(p *plan, files []*input.File) error {
 
 func (j *job) newSource(f *input.File, c claim) *source {
 	c.Dataset, c.Format = cmp.Or(c.Dataset, c.name), cmp.Or(c.Format, c.name)
-	c.Settings = adapters.Settings{Task: j.Task, Knowledge: j.Knowledge, KnowledgeLimit: j.KnowledgeLimit}
+	c.Settings = adapters.Settings{Task: j.Task, Knowledge: j.Knowledge, KnowledgeLimit: j.KnowledgeLimit, Validating: j.validating}
 	return &source{file: f, adapter: c.adapter, Match: c.Match, name: c.Resource}
 }
 

@@ -65,7 +65,7 @@ func TestNumberedShardsFollowEachOther(t *testing.T) {
 	for _, r := range got.Records {
 		seen = append(seen, r.ID[len("dialogzoo/"):]+r.Dialog[0].Utterance)
 	}
-	ct.Equal(t, []any{seen, got.Rules()}, `[["z/train/0a", "z/train/1b", "z/train/2c", "z/train/3d"], "missing-shard"]`)
+	ct.Equal(t, []any{seen, got.Rules()}, `[["z/train/0a", "z/train/1b", "z/train/2c", "z/train/3d"], "shard-gap"]`)
 }
 
 func TestWhatIsRefused(t *testing.T) {

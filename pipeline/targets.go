@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/internal/filename"
+	"github.com/babizoo/babizoo/unified"
 )
 
 func shardNumber(s *source) int {
@@ -13,7 +14,7 @@ func shardNumber(s *source) int {
 }
 
 // settleTargets deals with sources that claim one split or resource.
-func (p *plan) settleTargets() {
+func (p *plan) settleTargets(validating bool) {
 	rivals := map[string][]*source{}
 	var targets []string
 	for _, s := range p.live() {
@@ -36,13 +37,13 @@ func (p *plan) settleTargets() {
 				group[i].Resource += "-" + group[i].sha256[:8]
 			}
 		case len(group) > 1:
-			p.settleShards(group)
+			p.settleShards(group, validating)
 		}
 	}
 }
 
 // settleShards lets numbered JSON files of one series follow each other. Any other rivals are an error.
-func (p *plan) settleShards(group []*source) {
+func (p *plan) settleShards(group []*source, validating bool) {
 	slices.SortStableFunc(group, func(a, b *source) int { return cmp.Compare(shardNumber(a), shardNumber(b)) })
 	for i, s := range group[1:] {
 		before := group[i]
@@ -50,10 +51,14 @@ func (p *plan) settleShards(group []*source) {
 		beforeSeries, beforeNumber := filename.Shard(before.file.Path)
 		switch {
 		case !s.isJSON() || !before.isJSON() || series != beforeSeries || beforeNumber < 0 || number == beforeNumber:
-			p.findings = append(p.findings, *s.file.Errorf("conflict", "this file and %s differ, and both are %s: "+
-				"leave one out, or rename it", before.file.Shown, s.target()))
+			conflict := s.file.Errorf("conflict", "this file and %s differ, and both are %s: "+
+				"for a build, leave one out or rename it", before.file.Shown, s.target())
+			if validating { // each may be valid
+				conflict.Severity = unified.Warning
+			}
+			p.findings = append(p.findings, *conflict)
 		case number > beforeNumber+1:
-			p.warn(s.file, "missing-shard", "the shard before this one is number %d: are those between them missing?", beforeNumber)
+			p.warn(s.file, "shard-gap", "the shard before this one is number %d: are those between them missing?", beforeNumber)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -25,7 +26,9 @@ type receipt struct {
 	coverage  Coverage
 	budget    linearize.Tally
 	findings  tally
-	rejects   string // where the rejected blocks are, if there are any
+	rejects   corpus.File // the part's share of rejects.jsonl
+	ids       []idPlace   // when validating
+	reused    bool
 	rejected  int
 }
 
@@ -43,8 +46,14 @@ func (j *job) planAndWork(ctx context.Context, sources []string) (*plan, []*rece
 	return p, receipts, err
 }
 
-// work does one part. Doing it again gives the same files.
+// work does one part, unless an earlier run has. Doing it again gives the same files.
 func (j *job) work(ctx context.Context, p part) (*receipt, error) {
+	if !j.validating {
+		if r := j.recall(ctx, p); r != nil {
+			j.meter.add(p.size(), 0)
+			return r, nil
+		}
+	}
 	r := &receipt{findings: tally{keepAll: j.validating}}
 	var err error
 	if p.holdsRecords() {
@@ -52,16 +61,24 @@ func (j *job) work(ctx context.Context, p part) (*receipt, error) {
 	} else {
 		err = j.workResource(ctx, p, r)
 	}
-	if finding, ok := errors.AsType[*unified.Finding](err); ok {
-		if finding.File == "" {
-			finding.File = p.file.Shown
-		}
-		if j.validating {
-			r.findings.add(Reported{Finding: *finding})
-			return r, nil
-		}
+	if changed := j.checkUnchanged(ctx, p.source); changed != nil {
+		return nil, changed
 	}
-	return r, err
+	finding, ofData := errors.AsType[*unified.Finding](err)
+	if ofData && finding.File == "" {
+		finding.File = p.file.Shown
+	}
+	switch {
+	case j.validating && ofData:
+		for _, f := range findingsIn(err) {
+			f.File = cmp.Or(f.File, finding.File)
+			r.findings.add(Reported{Finding: f})
+		}
+		return r, nil
+	case j.validating || err != nil:
+		return r, err
+	}
+	return r, j.remember(ctx, p, r)
 }
 
 // stage consumes a part's records, which it must not change or keep. It takes all, unless it fails.

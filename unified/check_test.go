@@ -94,11 +94,8 @@ func TestCheckAgreesWithTheLibrary(t *testing.T) {
 		}
 		var r unified.Record
 		got := r.UnmarshalJSON(schematest.Marshal(t, value))
-		if got == nil {
-			got = r.Check()
-			if written := schema.Validate(schematest.Plain(t, &r)); (got == nil) != (written == nil) {
-				t.Fatalf("%s: Check says %v; on the record's JSON the library says %v", change, got, written)
-			}
+		if checked, written := r.Check(), schema.Validate(schematest.Plain(t, &r)); (checked == nil) != (written == nil) {
+			t.Fatalf("%s: Check says %v; on the record's JSON the library says %v", change, checked, written)
 		}
 		// Reading moves what has no field into extra, which mends the record.
 		mended := strings.HasSuffix(change, "+"+unknownKey) || strings.Contains(change, ".extra=")

@@ -9,6 +9,7 @@ import (
 	"iter"
 
 	"github.com/babizoo/babizoo/internal/columns"
+	"github.com/babizoo/babizoo/internal/fault"
 )
 
 // maxJSONBytes is the most that a record may take as JSON.
@@ -34,7 +35,7 @@ func NewJSONLWriter(out io.Writer) *Writer {
 	return &Writer{write: func(r *Record) error { return encoder.Encode(r) }, close: buffer.Flush}
 }
 
-// Write adds r to the file, or returns the *Finding that Check gives and writes nothing.
+// Write adds r to the file, or returns what Check finds and writes nothing.
 func (w *Writer) Write(r *Record) error {
 	if err := r.Check(); err != nil {
 		return err
@@ -85,11 +86,7 @@ func ReadJSONL(in io.Reader) iter.Seq2[*Record, error] {
 				continue
 			}
 			r := new(Record)
-			err := r.UnmarshalJSON(text)
-			if err == nil {
-				err = r.Check()
-			}
-			if err != nil {
+			if err := r.UnmarshalJSON(text); err != nil {
 				yield(nil, atLine(err, line))
 				return
 			}
@@ -106,8 +103,10 @@ func ReadJSONL(in io.Reader) iter.Seq2[*Record, error] {
 }
 
 func atLine(err error, line int) error {
-	if finding, ok := errors.AsType[*Finding](err); ok {
-		finding.Line = line
+	for _, each := range fault.Each(err) {
+		if finding, ok := errors.AsType[*Finding](each); ok {
+			finding.Line = line
+		}
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package unified_test
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
@@ -115,11 +114,7 @@ func TestTheTasksAreThoseOfTheSchema(t *testing.T) {
 }
 
 func ExampleWriter() {
-	var r unified.Record
-	text := `{"turn": "single", "domain": [], "locale": "en", "dialog": [{"roles": [], "utterance": "hi"}]}`
-	if err := json.Unmarshal([]byte(text), &r); err != nil {
-		panic(err)
-	}
+	r := unified.Record{Turn: "single", Domain: []string{}, Locale: "en", Dialog: []unified.Turn{{Roles: []string{}, Utterance: "hi"}}}
 	w := unified.NewJSONLWriter(os.Stdout)
 	fmt.Println(w.Write(&r))
 

@@ -46,16 +46,14 @@ func (k Knowledge) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads DialogZoo's form, or the form of the Parquet columns.
 func (k *Knowledge) UnmarshalJSON(text []byte) error {
 	*k = Knowledge{}
-	if fault := shape.Decode(knowledgeShape, text, k); fault != nil {
-		return schemaFinding(fault)
-	}
+	err := join(findingsOf(shape.Decode(knowledgeShape, text, k)))
 	k.settle()
-	return nil
+	return err
 }
 
 // settle moves a freshly read value out of JSON if it has the shape of a text or of a plain graph.
 func (k *Knowledge) settle() {
-	if k.JSON == nil || k.Text != nil || k.Graph != nil {
+	if len(k.JSON) == 0 || k.Text != nil || k.Graph != nil {
 		return
 	}
 	var g graph

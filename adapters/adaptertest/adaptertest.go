@@ -159,7 +159,7 @@ func (s suite) damage(t *testing.T) {
 				files[file] += text[min(at+try/3+1, len(text)):]
 			}
 		}
-		summary, err := pipeline.Validate(t.Context(), []string{files.Write(t)}, s.options)
+		summary, err := pipeline.Validate(t.Context(), []string{files.Write(t)}, pipeline.ValidateOptions{Options: s.options})
 		corpustest.Must(t, err)
 		for _, f := range summary.Findings {
 			if f.Rule == "parse" || f.Severity == unified.Error && f.Rule != "no-input" && (f.File == "" || f.Line == 0) {

@@ -38,16 +38,13 @@ func newParser(m adapters.Match) parser {
 // Parse reads one story. A question is a line with a tab: Hindi statements can hold a question mark.
 func (p parser) Parse(story adapters.Block, sink adapters.Sink) error {
 	r := sink.Record()
-	for _, line := range story.Lines {
-		var err error
+	if err := turns.EachLine(story.Lines, func(line adapters.Line) error {
 		if line.Width() > 1 || len(line.Fields) > 1 && strings.HasSuffix(line.Text, "?") {
-			err = p.addQuestion(r, line, sink)
-		} else {
-			err = addStatement(r, line)
+			return p.addQuestion(r, line, sink)
 		}
-		if err != nil {
-			return err
-		}
+		return addStatement(r, line)
+	}); err != nil {
+		return err
 	}
 	if last := story.Lines[len(story.Lines)-1]; last.Width() <= 1 {
 		if story.Unterminated && !strings.HasSuffix(last.Text, ".") {
@@ -60,17 +57,18 @@ func (p parser) Parse(story adapters.Block, sink adapters.Sink) error {
 }
 
 func addStatement(r *unified.Record, line adapters.Line) error {
+	turns.Add(r, unified.Narrator, line, line.Text) // even a faulty one, so that questions can cite it
 	if line.Text == "" {
 		return unified.Errorf(line.Number, "fields", "the line has an ID and no text")
 	}
 	if strings.HasSuffix(line.Text, "?") || strings.Contains(line.Text, "? ") {
 		return turns.MissingTab(line, "a question, a tab and the answer")
 	}
-	turns.Add(r, unified.Narrator, line, line.Text)
 	return nil
 }
 
 func (p parser) addQuestion(r *unified.Record, line adapters.Line, sink adapters.Sink) error {
+	turns.Add(r, unified.User, line, line.Fields[0])
 	if line.Width() > 3 {
 		return unified.Errorf(line.Number, "fields", "the line has %d fields, but a question has three: "+
 			"its text, the answer and the supporting facts", line.Width())
@@ -84,7 +82,6 @@ func (p parser) addQuestion(r *unified.Record, line adapters.Line, sink adapters
 		return err
 	}
 	turns.WarnIfEmpty(line, sink)
-	turns.Add(r, unified.User, line, line.Fields[0])
 	answer := turns.Add(r, unified.System, line, line.Fields[1])
 	turns.Gold(answer, unified.TaskMRC, answers...)
 	answer.AnswerKind, answer.SupportingTurns = kind, facts
@@ -128,16 +125,19 @@ func (p parser) supportingTurns(r *unified.Record, line adapters.Line) ([]int, e
 		if err != nil || id < 1 {
 			return nil, fail("supporting fact %.40q is not a line ID", text)
 		}
-		i, earlier := slices.BinarySearchFunc(r.Dialog, id, func(turn unified.Turn, id int) int { return turn.LineID - id })
-		if !earlier {
+		if id >= line.ID {
 			return nil, fail("supporting fact %d does not come before its question", id)
+		}
+		i, found := slices.BinarySearchFunc(r.Dialog, id, func(turn unified.Turn, id int) int { return turn.LineID - id })
+		if !found {
+			continue // the story's line IDs are broken, which is reported
 		}
 		if !r.Dialog[i].Has(unified.Narrator) {
 			return nil, fail("supporting fact %d is a question, not a statement", id)
 		}
 		facts = append(facts, i)
 	}
-	if facts == nil && p.cites {
+	if line.Field(2) == "" && p.cites {
 		return nil, fail("the question has no supporting facts, though others in the file do: is the line cut off?")
 	}
 	return facts, nil

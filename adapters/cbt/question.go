@@ -1,6 +1,7 @@
 package cbt
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -14,11 +15,21 @@ const (
 	queryID    = 21 // twenty sentences come before the query
 	blank      = "XXXXX"
 	candidates = 10
+	noBlank    = "the query has no " + blank + " for the missing word"
 )
 
 func readQuestion(b adapters.Block, sink adapters.Sink) error {
 	sentences, query := b.Lines[:len(b.Lines)-1], b.Lines[len(b.Lines)-1]
-	if err := checkLines(sentences, query); err != nil {
+	return errors.Join(turns.EachLine(sentences, func(line adapters.Line) error {
+		if line.Width() > 1 {
+			return unified.Errorf(line.Number, "fields", "only a question's last line, its query, may hold tabs")
+		}
+		return nil
+	}), readQuery(sentences, query, b.Unterminated, sink))
+}
+
+func readQuery(sentences []adapters.Line, query adapters.Line, unterminated bool, sink adapters.Sink) error {
+	if err := checkFields(query); err != nil {
 		return err
 	}
 	answer, choices := query.Fields[1], strings.Split(query.Fields[3], "|")
@@ -26,10 +37,10 @@ func readQuestion(b adapters.Block, sink adapters.Sink) error {
 		choices[i] = strings.Trim(choice, " ")
 	}
 	switch {
-	case b.Unterminated && len(choices) < candidates:
+	case unterminated && len(choices) < candidates:
 		return unified.Errorf(query.Number, "cut-off", "the file ends after %d of the %d candidates: it is cut off", len(choices), candidates)
 	case !strings.Contains(query.Fields[0], blank):
-		return unified.Errorf(query.Number, "blank", "the query has no %s for the missing word", blank)
+		return unified.Errorf(query.Number, "blank", noBlank)
 	// Not a search of the choices: the books hold a literal |, which an answer may hold too.
 	case !strings.Contains("|"+strings.Join(choices, "|")+"|", "|"+answer+"|"):
 		return unified.Errorf(query.Number, "answer-not-candidate", "the answer %.40q is not among the candidates", answer)
@@ -53,12 +64,7 @@ func readQuestion(b adapters.Block, sink adapters.Sink) error {
 	return nil
 }
 
-func checkLines(sentences []adapters.Line, query adapters.Line) error {
-	for _, line := range sentences {
-		if line.Width() > 1 {
-			return unified.Errorf(line.Number, "fields", "only a question's last line, its query, may hold tabs")
-		}
-	}
+func checkFields(query adapters.Line) error {
 	switch {
 	case query.ID < queryID && query.Width() <= 1:
 		return unified.Errorf(query.Number, "cut-off", "the question stops after %d of its %d lines: it is cut off", query.ID, queryID)
@@ -75,9 +81,17 @@ func checkLines(sentences []adapters.Line, query adapters.Line) error {
 }
 
 func join(sentences []adapters.Line) string {
-	var texts [queryID - 1]string
-	for i, line := range sentences {
-		texts[i] = line.Text
+	texts := make([]string, 0, queryID)
+	for _, line := range sentences {
+		texts = append(texts, line.Text)
 	}
-	return strings.Join(texts[:], "\n")
+	return strings.Join(texts, "\n")
+}
+
+// Audit finds a query without its blank in records that were converted before.
+func (adapter) Audit(r *unified.Record) []unified.Finding {
+	if strings.Contains(r.Dialog[0].Utterance, blank) {
+		return nil
+	}
+	return []unified.Finding{{Path: "dialog[0].utterance", Severity: unified.Error, Rule: "blank", Message: noBlank}}
 }

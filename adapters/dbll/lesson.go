@@ -26,7 +26,7 @@ func asksForHint(line adapters.Line) bool {
 func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 	r := sink.Record()
 	teacherDue, story := false, p.stories
-	for _, line := range b.Lines {
+	err := turns.EachLine(b.Lines, func(line adapters.Line) error {
 		reward, err := readReward(line, b.Lines[0])
 		if err != nil {
 			return err
@@ -51,6 +51,10 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 		}
 		last.Reward = reward
 		teacherDue = answer != "" && reward != nil && !turns.Rewarded(last) && !p.imitation
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 
 	for i := 1; i < len(r.Dialog); i++ {
@@ -60,7 +64,7 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 		case story:
 			turns.Gold(answer, unified.TaskMRC, answer.Utterance)
 		default:
-			turns.Gold(answer, unified.TaskQA, p.names.Split(answer.Utterance, b.Lines[answer.LineID-1].Number, sink)...)
+			turns.Gold(answer, unified.TaskQA, p.names.Split(answer.Utterance, b.Lines[min(answer.LineID, len(b.Lines))-1].Number, sink)...)
 		}
 	}
 	if story {

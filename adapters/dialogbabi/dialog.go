@@ -1,6 +1,7 @@
 package dialogbabi
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -31,26 +32,25 @@ type call struct {
 func readDialog(dialog adapters.Block, sink adapters.Sink) error {
 	r := sink.Record()
 	var named []call
+	var faults []error
 	for lines := dialog.Lines; len(lines) > 0; {
 		run := slices.IndexFunc(lines, func(line adapters.Line) bool { return line.Width() > 1 })
 		if run < 0 {
 			run = len(lines)
 		}
 		if run > 0 {
-			if err := addResults(r, lines[:run]); err != nil {
-				return err
-			}
+			faults = append(faults, addResults(r, lines[:run]))
 			lines = lines[run:]
 			continue
 		}
 		c, err := addExchange(r, lines[0], sink)
-		if err != nil {
-			return err
-		}
-		if c != nil && c.scripted {
+		if faults = append(faults, err); c != nil && c.scripted {
 			named = append(named, *c)
 		}
 		lines = lines[1:]
+	}
+	if err := errors.Join(faults...); err != nil {
+		return err
 	}
 	if last := dialog.Lines[len(dialog.Lines)-1]; last.Width() <= 1 {
 		if dialog.Unterminated {

@@ -1,6 +1,7 @@
 package dialogbabi
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -43,6 +44,7 @@ func addResults(r *unified.Record, lines []adapters.Line) error {
 	var text strings.Builder
 	text.Grow(size)
 	results := append(make([]byte, 0, size), `{"results":[`...)
+	var faults []error
 	restaurant, keys := "", make([]string, 0, 8)
 	for i, line := range lines {
 		if i > 0 {
@@ -54,9 +56,10 @@ func addResults(r *unified.Record, lines []adapters.Line) error {
 		}
 		fact, ok := readFact(line.Text)
 		if !ok {
-			return unified.Errorf(line.Number, "missing-tab", "the line has no reply after a tab, and is not a result such as "+
+			faults = append(faults, unified.Errorf(line.Number, "missing-tab", "the line has no reply after a tab, and is not a result such as "+
 				"\"name R_cuisine thai\". Were its tabs turned into spaces, or is it cut off? A corpus with other "+
-				"lines can be read with --dataset fbdialog")
+				"lines can be read with --dataset fbdialog"))
+			continue
 		}
 		key := strings.TrimPrefix(fact.Relation, "R_")
 		if key == "name" {
@@ -77,5 +80,5 @@ func addResults(r *unified.Record, lines []adapters.Line) error {
 	}
 	results = append(results, "]}"...)
 	turns.Add(r, unified.KB, lines[0], text.String()).QueryingResult = results
-	return nil
+	return errors.Join(faults...)
 }

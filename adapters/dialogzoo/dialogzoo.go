@@ -36,8 +36,7 @@ func (adapter) Describe() adapters.Descriptor {
 var (
 	// A title may stand above the JSON: the file is then recognised, and refused for its title.
 	jsonStart = regexp.MustCompile(`\A(?:[^\n]*\n){0,3}?\s*([\[{])`)
-	dialogKey = regexp.MustCompile(`"dialog"\s*:\s*\[`)
-	turnKey   = regexp.MustCompile(`"(?:roles|utterance|locale)"\s*:`)
+	recordKey = regexp.MustCompile(`"(dialog|roles|utterance|turn|domain|locale|knowledge)"\s*:`)
 )
 
 func (adapter) Recognize(file string, head []byte) (adapters.Match, bool) {
@@ -53,15 +52,21 @@ func (adapter) Recognize(file string, head []byte) (adapters.Match, bool) {
 	if text[0] == '[' || spansLines {
 		m.Format, m.Layout = formatList, adapters.JSON
 	}
-	// A record's long knowledge can push its dialog out of the head.
-	if turnKey.Match(text) && (dialogKey.Match(text) || len(rest) == 0 && bytes.Contains(text, []byte(`"knowledge"`))) {
+	// Two of the keys are enough, so that a file with a misspelt one is read, and told so. A record's
+	// long knowledge can push all else out of the head.
+	kinds := map[string]bool{}
+	for _, key := range recordKey.FindAllSubmatch(text, 64) {
+		kinds[string(key[1])] = true
+	}
+	if len(kinds) >= 2 && (kinds["dialog"] || kinds["roles"] && kinds["utterance"]) || len(rest) == 0 && kinds["knowledge"] && kinds["locale"] {
 		m.Certainty = adapters.ByContent
 	}
 
 	own := peekIdentity(bytes.TrimLeft(text, "[ \t\r\n"))
 	m.Note = own.key()
 	if own.isOurs() {
-		m.Dataset, m.Subset, m.Split = own.dataset, own.subset, own.split
+		steps := strings.Split(own.id, "/")
+		m.Dataset, m.Subset, m.Split = steps[0], steps[1], steps[2]
 	} else if filename.Split(path.Base(file)) == "" {
 		m.Split = filename.SplitName(own.split)
 	}
@@ -69,5 +74,5 @@ func (adapter) Recognize(file string, head []byte) (adapters.Match, bool) {
 }
 
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
-	return parser{first: m.Note, task: m.Settings.Task}, nil
+	return parser{first: m.Note, settings: m.Settings}, nil
 }

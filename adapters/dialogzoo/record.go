@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -23,15 +24,15 @@ var identityKeys = []string{"id", "dataset", "subset", "split", "source"}
 // identity is what a record says about where it belongs.
 type identity struct{ id, dataset, subset, split string }
 
-// isOurs reports whether the record is one that this module wrote.
-func (i identity) isOurs() bool {
-	return i.dataset != "" && strings.HasPrefix(i.id, i.dataset+"/"+i.subset+"/"+i.split+"/")
-}
+var ourID = regexp.MustCompile(`^([^/]+/[^/]+/[^/]+)/\d+$`)
+
+// isOurs reports whether the record has an id of the form that this module gives.
+func (i identity) isOurs() bool { return i.dataset != "" && ourID.MatchString(i.id) }
 
 // key is what all records of one file must agree on.
 func (i identity) key() string {
 	if i.isOurs() {
-		return i.dataset + "/" + i.subset + "/" + i.split
+		return path.Dir(i.id)
 	}
 	return i.split
 }
@@ -98,8 +99,8 @@ func peekIdentity(head []byte) identity {
 }
 
 type parser struct {
-	first string // the identity key of the file's first record
-	task  unified.Task
+	first    string // the identity key of the file's first record
+	settings adapters.Settings
 }
 
 func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
@@ -107,47 +108,74 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 	if line.Text[0] != '{' {
 		return unified.Errorf(line.Number, "json", "%.40q is not a JSON object: if it is a title or header above the data, remove it", line.Text)
 	}
-	all, err := members([]byte(line.Text))
+	text := []byte(line.Text)
+	if shape.TooDeep(text) {
+		return unified.Errorf(line.Number, "limit", "JSON nests deeper than the limit of %d", shape.MaxDepth)
+	}
+	all, err := members(text)
 	if err != nil {
-		return unified.Errorf(line.Number, "json", "%s", shape.SyntaxFault(err).Message)
+		return unified.Errorf(line.Number, "json", "%s", shape.SyntaxMessage(err))
 	}
 	own := identityOf(all)
-	if own.key() != p.first && own.key() != "" && p.first != "" {
-		return unified.Errorf(line.Number, "mixed-splits", "the record says that it belongs to %q, but the file's first belongs "+
-			"to %q: put each split in a file of its own", own.key(), p.first)
-	}
-
 	r := sink.Record()
 	given := *r
 	var aside []member
 	all = slices.DeleteFunc(all, func(m member) bool {
-		if !slices.Contains(identityKeys, m.key) || m.key == "source" && own.isOurs() {
-			return false
-		}
-		if string(m.value) != "null" {
+		foreign := slices.Contains(identityKeys, m.key) && !own.isOurs()
+		if foreign && string(m.value) != "null" {
 			aside = append(aside, m)
 		}
-		return true
+		return foreign
 	})
-	if err := r.UnmarshalJSON(object(all)); err != nil {
+	var faults []error
+	for _, finding := range r.Decode(object(all)) {
+		if finding.Severity == unified.Error {
+			faults = append(faults, &finding)
+		} else {
+			sink.Note(finding)
+		}
+	}
+	if err := errors.Join(append(faults, p.checkPlace(own, given.Split, line, sink))...); err != nil {
 		return err
 	}
-	r.ID, r.Dataset, r.Subset, r.Split = given.ID, given.Dataset, given.Subset, given.Split
 	if r.Source == nil {
 		r.Source = given.Source
 	}
-	if own.isOurs() { // its id tells all four, and it has had its tasks set
-		if own.id == r.ID {
-			return nil
-		}
-		aside = []member{{"id", jsonString(own.id)}}
+	if own.isOurs() && (own.id == given.ID || p.settings.Validating) {
+		return nil
 	}
-	if said := filename.SplitName(own.split); !own.isOurs() && said != "" && said != r.Split {
-		sink.Warn(line.Number, "other-split", fmt.Sprintf("the record says that it is of the split %q, but is read as %q", own.split, r.Split))
+	r.ID, r.Dataset, r.Subset, r.Split = given.ID, given.Dataset, given.Subset, given.Split
+	if own.isOurs() { // its id tells all four, and it has had its tasks set
+		keep(r, []member{{"id", jsonString(own.id)}})
+		return nil
+	}
+	if i := slices.IndexFunc(aside, func(m member) bool { return m.key == "id" }); i >= 0 && p.settings.Validating {
+		r.ID = r.Dataset + "/" + r.Subset + "/" + r.Split + "/" + string(aside[i].value)
 	}
 	keep(r, aside)
-	if !own.isOurs() && !hasTasks(r) && !assignTasks(r, p.task) {
+	if !hasTasks(r) && !assignTasks(r, p.settings.Task) && !p.settings.Validating {
 		sink.Warn(line.Number, "no-task", "nothing in the record makes it an example of a task family; --as-task can name one")
+	}
+	return nil
+}
+
+// checkPlace keeps a record from being filed under a split that is not its own.
+func (p parser) checkPlace(own identity, split string, line adapters.Line, sink adapters.Sink) error {
+	if stated := own.dataset + "/" + own.subset + "/" + own.split; own.isOurs() && own.key() != stated {
+		return &unified.Finding{
+			Path: "id", Severity: unified.Error, Rule: "id",
+			Message: fmt.Sprintf("is %q, but the record's dataset, subset and split are %q", own.id, stated),
+		}
+	}
+	if own.key() != p.first && own.key() != "" && p.first != "" {
+		mixed := unified.Errorf(line.Number, "mixed-splits", "the record says that it belongs to %q, but the file's first belongs "+
+			"to %q: a build needs each split in a file of its own", own.key(), p.first)
+		if !p.settings.Validating {
+			return mixed
+		}
+		sink.Note(*mixed)
+	} else if said := filename.SplitName(own.split); !own.isOurs() && said != "" && said != split {
+		sink.Warn(line.Number, "other-split", fmt.Sprintf("the record says that it is of the split %q, but is read as %q", own.split, split))
 	}
 	return nil
 }

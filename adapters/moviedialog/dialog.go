@@ -39,12 +39,10 @@ type recommendations struct {
 
 func (p recommendations) Parse(dialog adapters.Block, sink adapters.Sink) error {
 	r := sink.Record()
-	for _, line := range dialog.Lines {
+	defer turns.Finish(r, "en", movies.Domain)
+	return turns.EachLine(dialog.Lines, func(line adapters.Line) error {
 		if line.ID == 2 && p.second != nil {
-			if err := p.second.Add(r, line, sink); err != nil {
-				return err
-			}
-			continue
+			return p.second.Add(r, line, sink)
 		}
 		if err := turns.RequirePair(line, "request", "recommendation"); err != nil {
 			return err
@@ -52,9 +50,8 @@ func (p recommendations) Parse(dialog adapters.Block, sink adapters.Sink) error 
 		turns.WarnIfEmpty(line, sink)
 		turns.Add(r, unified.User, line, line.Fields[0])
 		turns.Gold(turns.Add(r, unified.System, line, line.Fields[1]), unified.TaskREC, line.Fields[1])
-	}
-	turns.Finish(r, "en", movies.Domain)
-	return nil
+		return nil
+	})
 }
 
 // readThread reads Reddit posts. They are what people typed, so their oddities are warnings.

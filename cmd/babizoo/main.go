@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/builtin"
+	"github.com/babizoo/babizoo/internal/report"
 	"github.com/babizoo/babizoo/internal/terminal"
 	"github.com/babizoo/babizoo/internal/version"
 	"github.com/babizoo/babizoo/pipeline"
@@ -53,8 +55,8 @@ type app struct {
 // errReported says that the data is at fault, and that the command has said how.
 var errReported = errors.New("the findings are above")
 
-func (a *app) run(ctx context.Context, args []string) int {
-	started := false
+// root returns the command tree. It calls start once the command line has been understood.
+func (a *app) root(start func()) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "babizoo",
 		Short: "Turn the bAbI family of datasets into one checked corpus",
@@ -67,7 +69,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := cmd.ValidateRequiredFlags()
-			started = err == nil
+			if err == nil {
+				start()
+			}
 			return err
 		},
 	}
@@ -75,12 +79,18 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "list each ignored file, and why")
 	root.AddCommand(a.demo(), a.build(), a.convert(), a.linearize(), a.stats(), a.validate(), a.show(),
 		a.datasets(), a.download(), a.schema(), a.version())
+	return root
+}
+
+func (a *app) run(ctx context.Context, args []string) int {
+	started := false
+	root := a.root(func() { started = true })
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 
 	cmd, err := root.ExecuteContextC(ctx)
-	_, isFinding := errors.AsType[*unified.Finding](err)
+	finding, isFinding := errors.AsType[*unified.Finding](err)
 	switch {
 	case err == nil:
 		return 0
@@ -90,7 +100,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	case errors.Is(err, errReported):
 		return exitData
 	case isFinding:
-		a.say("%v", err)
+		a.say("%s", strings.Replace(err.Error(), finding.Error(), report.Line(*finding), 1))
 		return exitData
 	case !started:
 		a.say("babizoo: %v\nSee \"%s --help\".", err, cmd.CommandPath())

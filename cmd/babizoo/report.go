@@ -9,6 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/babizoo/babizoo/internal/report"
 	"github.com/babizoo/babizoo/internal/terminal"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
@@ -79,9 +80,9 @@ func (a *app) report(out string, job reportedJob) error {
 
 func findingText(f pipeline.Reported) string {
 	if f.More == 0 {
-		return f.Error()
+		return report.Line(f.Finding)
 	}
-	return fmt.Sprintf("%s\n%s: and %s more of [%s]", f.Error(), f.File, terminal.Number(f.More), f.Rule)
+	return fmt.Sprintf("%s\n%s: and %s more of [%s]", report.Line(f.Finding), terminal.OneLine(f.File), terminal.Number(f.More), f.Rule)
 }
 
 func (a *app) summarize(out string, s pipeline.Summary) error {
@@ -107,6 +108,9 @@ func (a *app) summarize(out string, s pipeline.Summary) error {
 	if b := s.Budget; b.Shortened+b.Unfit > 0 {
 		fmt.Fprintf(&text, "Token budget: %s shortened, %s of them lost a supporting fact; %s could not fit, and were left out.\n",
 			terminal.Number(b.Shortened), terminal.Number(b.LostSupport), terminal.Number(b.Unfit))
+	}
+	if s.Reused > 0 {
+		fmt.Fprintf(&text, "Reused %s that an earlier run had finished.\n", terminal.Count(s.Reused, "part"))
 	}
 	if s.Omitted > 0 {
 		fmt.Fprintf(&text, "Left out: %s that are not replies. seq and chat write those, and so does parlai with --task.\n", terminal.Count(s.Omitted, "example"))
@@ -134,7 +138,7 @@ func countRecords(s pipeline.Summary) string {
 
 func (a *app) listIgnored(ignored []pipeline.Ignored) {
 	for i := 0; a.verbose && i < len(ignored); i++ {
-		a.say("%s: ignored: %s", ignored[i].File, ignored[i].Reason)
+		a.say("%s: ignored: %s", terminal.OneLine(ignored[i].File), terminal.OneLine(ignored[i].Reason))
 	}
 }
 

@@ -1,34 +1,35 @@
 package main
 
 import (
-	"encoding/json"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/report"
 	"github.com/babizoo/babizoo/internal/terminal"
 	"github.com/babizoo/babizoo/pipeline"
-	"github.com/babizoo/babizoo/unified"
 )
 
-// verdict is the JSON form of a validation.
-type verdict struct {
-	Findings []pipeline.Reported `json:"findings"`
-	Errors   int                 `json:"errors"`
-	Warnings int                 `json:"warnings"`
-}
-
 func (a *app) validate() *cobra.Command {
-	o := pipeline.Options{Adapters: a.adapters, Stdin: a.stdin}
+	o := pipeline.ValidateOptions{Options: pipeline.Options{Adapters: a.adapters, Stdin: a.stdin}}
 	var format string
-	var strict bool
+	var verdict report.Verdict
 	cmd := &cobra.Command{
 		Use:   "validate PATH...",
-		Short: "Check source files or a corpus, and write nothing",
-		Long: "Read the paths as build would, and report the first error of every faulty record. Of a corpus, the\n" +
-			"shards of records and resources are checked against the manifest and the record schema.",
-		Example: "  babizoo validate data\n  babizoo validate train.jsonl --format json --strict",
-		Args:    cobra.MinimumNArgs(1),
+		Short: "Check source files, JSONL, Parquet or a corpus, and write nothing",
+		Long: "Report every finding in one run: what a build would stop at, what breaks the record schema, and what\n" +
+			"breaks the rules that a schema cannot state. An output folder is also checked against its manifest.",
+		Example: "  babizoo validate data\n  babizoo validate corpus --cross-check --published\n" +
+			"  babizoo validate train.jsonl --schema team.json --strict --ignore unknown-key --format github",
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			for _, rule := range o.Ignore {
+				if !slices.Contains(report.Rules(), rule) {
+					return fault.Usagef("--ignore %q: there is no such rule; there are %s", rule, strings.Join(report.Rules(), ", "))
+				}
+			}
 			summary, err := a.watch(func(progress func(pipeline.Progress)) (pipeline.Summary, error) {
 				o.Progress = progress
 				return pipeline.Validate(cmd.Context(), paths, o)
@@ -36,33 +37,38 @@ func (a *app) validate() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			v := verdict{Findings: append([]pipeline.Reported{}, summary.Findings...)}
-			for _, finding := range v.Findings {
-				if finding.Severity == unified.Error {
-					v.Errors++
-				} else {
-					v.Warnings++
-				}
+			for _, finding := range summary.Findings {
+				verdict.Add(finding.Finding)
 			}
 			a.listIgnored(summary.Ignored)
-			if format == "json" {
-				err = json.NewEncoder(a.stdout).Encode(v)
-			} else {
-				err = a.printVerdict(v, summary)
+			switch format {
+			case "json":
+				err = verdict.JSON(a.stdout)
+			case "github":
+				err = verdict.GitHub(a.stdout)
+			case "junit":
+				err = verdict.JUnit(a.stdout)
+			default:
+				err = a.printVerdict(&verdict, summary)
 			}
-			if err == nil && (v.Errors > 0 || strict && v.Warnings > 0) {
+			if err == nil && verdict.Failed() {
 				return errReported
 			}
 			return err
 		},
 	}
-	addReading(cmd, &o)
-	addChoice(cmd, &format, "format", "how to report", "text", "json")
-	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	addReading(cmd, &o.Options)
+	addChoice(cmd, &format, "format", "how to report", "text", "json", "github", "junit")
+	flags := cmd.Flags()
+	flags.BoolVar(&verdict.Strict, "strict", false, "fail on warnings too, and so on data files that are not recognised")
+	flags.StringSliceVar(&o.Ignore, "ignore", nil, "leave out the findings of this `rule` (repeatable)")
+	flags.StringVar(&o.Schema, "schema", "", "check each record against the JSON Schema in this `file` too")
+	flags.BoolVar(&o.Published, "published", false, "fail if a split's size is not the published one")
+	flags.BoolVar(&o.CrossCheck, "cross-check", false, "read a corpus's Parquet files again with a second library")
 	return cmd
 }
 
-func (a *app) printVerdict(v verdict, summary pipeline.Summary) error {
+func (a *app) printVerdict(v *report.Verdict, summary pipeline.Summary) error {
 	for _, finding := range summary.Digest() {
 		if err := a.print("%s\n", findingText(finding)); err != nil {
 			return err
@@ -71,6 +77,9 @@ func (a *app) printVerdict(v verdict, summary pipeline.Summary) error {
 	if a.quiet {
 		return nil
 	}
-	return a.print("%s, %s; %s passed%s.\n", terminal.Count(v.Errors, "error"), terminal.Count(v.Warnings, "warning"),
-		countRecords(summary), a.countIgnored(summary.Ignored))
+	read := countRecords(summary)
+	if summary.Files > 0 {
+		read += ", and checked " + terminal.Count(summary.Files, "file") + " against a manifest"
+	}
+	return a.print("%s, %s; read %s%s.\n", terminal.Count(v.Errors, "error"), terminal.Count(v.Warnings, "warning"), read, a.countIgnored(summary.Ignored))
 }

@@ -32,7 +32,7 @@ func read[T any](in io.ReaderAt, size int64, yield func(*T, error) bool) error {
 	root := newTree(shape.Of[T]())
 	var reader *file.Reader
 	err := guard(func() (err error) {
-		reader, err = file.NewParquetReader(io.NewSectionReader(in, 0, size))
+		reader, err = open(in, size)
 		if err == nil && !reader.MetaData().Schema.Equals(parquetSchema(root.Node)) {
 			err = errors.New("the Parquet file's columns are not those that babizoo writes")
 		}
@@ -41,6 +41,7 @@ func read[T any](in io.ReaderAt, size int64, yield func(*T, error) bool) error {
 	if err != nil {
 		return err
 	}
+	var done int64
 	for g := range reader.NumRowGroups() {
 		var rows int64
 		root.reset()
@@ -61,6 +62,10 @@ func read[T any](in io.ReaderAt, size int64, yield func(*T, error) bool) error {
 				return nil
 			}
 		}
+		done += rows
+	}
+	if done != reader.NumRows() {
+		return fmt.Errorf("the Parquet file has %d rows, but its footer says %d", done, reader.NumRows())
 	}
 	return nil
 }
@@ -69,7 +74,7 @@ func read[T any](in io.ReaderAt, size int64, yield func(*T, error) bool) error {
 func guard(step func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the Parquet file is damaged: %v", cause)
+			err = fmt.Errorf("the Parquet reader failed: %v", cause)
 		}
 	}()
 	return step()

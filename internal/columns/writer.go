@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"cmp"
 	"io"
 	"math"
 	"unsafe"
@@ -23,14 +24,14 @@ const (
 // Writer writes rows of type T as one Parquet file. The same rows give the same bytes.
 type Writer[T any] struct {
 	root *node
-	out  io.Writer
+	out  *output
 	file *file.Writer
 	size int // of the open row group
 }
 
 // NewWriter returns a Writer to out, which it never closes. The unused fields of T get no column.
 func NewWriter[T any](out io.Writer, unused ...string) *Writer[T] {
-	return &Writer[T]{root: newTree(shape.Of[T]().Without(unused...)), out: out}
+	return &Writer[T]{root: newTree(shape.Of[T]().Without(unused...)), out: &output{to: out}}
 }
 
 // Write adds a row. It keeps the row's strings and JSON texts without copying them, and nothing else
@@ -123,8 +124,7 @@ func (w *Writer[T]) open() (err error) {
 			properties = append(properties, parquet.WithDictionaryFor(schema.Column(i).Path(), false))
 		}
 	}
-	// Arrow closes what it writes to, if it can: hide that method.
-	w.file, err = file.NewParquetWriterWithError(struct{ io.Writer }{w.out}, schema.Root(),
+	w.file, err = file.NewParquetWriterWithError(w.out, schema.Root(),
 		file.WithWriterProps(parquet.NewWriterProperties(properties...)))
 	return err
 }
@@ -142,7 +142,7 @@ func (w *Writer[T]) flush() error {
 	}
 	w.root.reset()
 	w.size = 0
-	return group.Close()
+	return cmp.Or(group.Close(), w.out.err)
 }
 
 // write writes the columns at and below n. levels is the nearest active node above it.
@@ -178,5 +178,19 @@ func (w *Writer[T]) Close() error {
 	if err := w.flush(); err != nil {
 		return err
 	}
-	return w.file.Close()
+	return cmp.Or(w.file.Close(), w.out.err)
+}
+
+// output keeps a failed write from Arrow, which panics on some and passes over others. It also has no
+// Close, which Arrow would call.
+type output struct {
+	to  io.Writer
+	err error
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	if o.err == nil {
+		_, o.err = o.to.Write(p)
+	}
+	return len(p), nil
 }

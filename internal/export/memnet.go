@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,23 +42,13 @@ type vocabularyRow struct {
 	Token string `json:"token" shape:"plain"`
 }
 
-// A list's name gains a checksum when the corpus has two of that name.
-var candidateList = regexp.MustCompile(`(^|/)candidates(-[0-9a-f]{8})?$`)
-
-func sharedList(shard corpus.File) string {
-	if i := slices.IndexFunc(shard.Uses, candidateList.MatchString); i >= 0 {
-		return shard.Uses[i]
-	}
-	return ""
-}
-
 const openEnded = "its replies are free text, and it has no list of candidates that holds them"
 
 // Refuses implements Format.
 func (Memnet) Refuses(first corpus.File, r *unified.Record) string {
 	replies := turns.Taught(r.Dialog) // this lesson may have no right answer, where the next has
 	for i := range exchanges(r) {
-		if replies = true; r.Dialog[i].Answers == nil && sharedList(first) == "" {
+		if replies = true; r.Dialog[i].Answers == nil && turns.CandidateList(first.Uses) == "" {
 			return openEnded
 		}
 	}
@@ -128,7 +117,7 @@ func survey(ctx context.Context, s *Subset) (candidates, vocabulary []string, er
 			}
 		}
 	}
-	list := sharedList(s.Shards[0])
+	list := turns.CandidateList(s.Shards[0].Uses)
 	err = each(s.everySplit(ctx), func(r *unified.Record) error {
 		seen := 0
 		return memories(r, func(row memnetRow, reply *unified.Turn) error {

@@ -31,7 +31,7 @@ func Fits(line adapters.Line) bool {
 // that is an example of the task; a line without is narration.
 func Read(b adapters.Block, sink adapters.Sink, task unified.Task) error {
 	r := sink.Record()
-	for _, line := range b.Lines {
+	return turns.EachLine(b.Lines, func(line adapters.Line) error {
 		if line.Width() > fields {
 			return unified.Errorf(line.Number, "fields", "the line has %d fields, but this format has at most four: "+
 				"text, labels, reward and candidates", line.Width())
@@ -57,8 +57,8 @@ func Read(b adapters.Block, sink adapters.Sink, task unified.Task) error {
 		if candidates := line.Field(3); candidates != "" {
 			last.Candidates = splitList(unescape(candidates))
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 func unescape(field string) string { return strings.ReplaceAll(field, `\n`, "\n") }

@@ -62,7 +62,7 @@ func Split(file string) string {
 }
 
 var (
-	extensions  = regexp.MustCompile(`(?i)(\.(txt|tsv|jsonl?|ndjson|tar|tgz|zip|gz|zst|bz2))+$`)
+	extensions  = regexp.MustCompile(`(?i)(\.(txt|tsv|jsonl?|ndjson|parquet|tar|tgz|zip|gz|zst|bz2))+$`)
 	shardSuffix = regexp.MustCompile(`(?i)(?:[-_.]?(?:part|shard))?[-_.]?(\d+)(?:-of-\d+)?$`)
 	word        = regexp.MustCompile(`[-_. ]*[^-_. ]+`)
 )

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -59,7 +59,7 @@ func (n *Finder) open(ctx context.Context, f *File, judge Judge) ([]*File, error
 	u := unpacker{Finder: n, judge: judge}
 	whole := *f
 	err := u.read(ctx, f, in, nesting{})
-	if _, ofMachine := errors.AsType[*fs.PathError](err); err == nil || ofMachine || ctx.Err() != nil {
+	if err == nil || store.IsFailure(err) || ctx.Err() != nil {
 		return u.files, err
 	}
 	var isFinding bool
@@ -87,6 +87,8 @@ func (u *unpacker) read(ctx context.Context, f *File, stream io.Reader, within n
 		return u.readTar(ctx, f, in, inner)
 	case isZip:
 		return u.readZip(ctx, f, in, inner)
+	case bytes.HasPrefix(head, []byte("PAR1")):
+		return u.readParquet(ctx, f, in)
 	}
 	plain, err := decompress(head, in)
 	if err != nil {
@@ -239,20 +241,26 @@ func (u *unpacker) readLink(ctx context.Context, f *File, target string, within 
 	return u.readMember(ctx, f, in, within)
 }
 
-func (u *unpacker) readZip(ctx context.Context, archive *File, stream io.Reader, within nesting) error {
-	if err := u.keep(ctx, archive, stream); err != nil { // a zip file's index is at its end
-		return err
+// openWhole is for the formats whose index is at their end.
+func (u *unpacker) openWhole(ctx context.Context, f *File, stream io.Reader) (store.Reader, int64, error) {
+	if err := u.keep(ctx, f, stream); err != nil {
+		return nil, 0, err
 	}
-	info, err := u.Store.Stat(ctx, archive.Location)
+	info, err := u.Store.Stat(ctx, f.Location)
 	if err != nil {
-		return err
+		return nil, 0, err
 	}
-	file, err := u.Store.Open(ctx, archive.Location)
+	file, err := u.Store.Open(ctx, f.Location)
+	return file, info.Size, err
+}
+
+func (u *unpacker) readZip(ctx context.Context, archive *File, stream io.Reader, within nesting) error {
+	file, size, err := u.openWhole(ctx, archive, stream)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	index, err := zip.NewReader(file, info.Size)
+	index, err := zip.NewReader(file, size)
 	if err != nil {
 		return err
 	}

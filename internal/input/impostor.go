@@ -24,8 +24,6 @@ func Impostor(head []byte) (what string, failedDownload bool) {
 		return "a Git LFS pointer, not the data: run \"git lfs pull\" in its repository", true
 	case has("\xfd7zXZ"), has("7z\xbc\xaf"), has("Rar!"):
 		return "an xz, 7z or RAR archive, which babizoo does not read: unpack it first", true
-	case has("PAR1"):
-		return "a Parquet file; name the folder of its corpus instead", false
 	case has("\xff\xfe\x00\x00"), has("\x00\x00\xfe\xff"):
 		return "UTF-32 text; save it as UTF-8", false
 	case bytes.Count(head, []byte{0})*32 > len(head):

@@ -5,6 +5,7 @@ package input
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -35,6 +36,8 @@ type File struct {
 	Direct bool
 	// Location is where its bytes are in the store.
 	Location string
+	// Rows is where a Parquet file is as JSONL, with a line for each row.
+	Rows string
 
 	// Ignored says why the file is not to be read, if it is not.
 	Ignored string
@@ -152,25 +155,33 @@ func (n *Finder) walk(ctx context.Context, folder *File, above []string) ([]*Fil
 // openOutput sees whether a folder is one of ours. Only a corpus that the user names is read: one that
 // lies among the source files was most likely built from them.
 func (n *Finder) openOutput(ctx context.Context, folder *File, entries []store.Info) (bool, error) {
-	has := func(name string) bool {
-		return slices.ContainsFunc(entries, func(entry store.Info) bool { return entry.Name == name })
+	if isOutput, err := IsOutput(ctx, n.Store, folder.Location, entries); !isOutput {
+		return false, err
 	}
-	if !has("manifest.json") && !has(publish.WorkArea) || !has("records") && !has("sequences") && !has("resources") {
-		return false, nil
+	if holds(entries, "manifest.json") && !holds(entries, "records", "resources", "sequences") {
+		return false, nil // files that were written back are source files again
 	}
-	if !has(publish.WorkArea) { // other tools write manifests too
-		text, err := store.ReadFile(ctx, n.Store, path.Join(folder.Location, "manifest.json"))
-		if err != nil || !bytes.Contains(text, []byte(`"babizoo"`)) {
-			return false, err
-		}
+	if !folder.Direct {
+		folder.Ignored = "an output of babizoo, which is read only when it is named itself"
+		return true, nil
 	}
 	var err error
-	if folder.Direct {
-		folder.Corpus, err = corpus.Open(ctx, folder.Location)
-	} else {
-		folder.Ignored = "an output of babizoo, which is read only when it is named itself"
-	}
+	folder.Corpus, err = corpus.Open(ctx, folder.Location)
 	return true, err
+}
+
+func holds(entries []store.Info, names ...string) bool {
+	return slices.ContainsFunc(entries, func(entry store.Info) bool { return slices.Contains(names, entry.Name) })
+}
+
+// IsOutput reports whether a folder with these entries is one that babizoo wrote, or began to write.
+func IsOutput(ctx context.Context, s store.Store, folder string, entries []store.Info) (bool, error) {
+	if !holds(entries, "manifest.json") {
+		return holds(entries, publish.WorkArea), nil
+	}
+	text, err := store.ReadFile(ctx, s, path.Join(folder, "manifest.json"))
+	// Other tools write manifests too. One of ours that is damaged is known by the company it keeps.
+	return bytes.Contains(text, []byte(`"babizoo"`)) || err == nil && !json.Valid(text) && holds(entries, "records"), err
 }
 
 const litter = "left by an operating system or a tool"

@@ -166,6 +166,9 @@ func (d decoding) copy(out io.Writer, in io.Reader) error {
 // location, if it needs no decoding. The fallback encoding applies only to a file that is not valid
 // UTF-8, so it cannot spoil the clean files of a folder.
 func (n *Finder) Decode(ctx context.Context, f *File, fallback encoding.Encoding) (string, error) {
+	if f.Rows != "" {
+		return f.Rows, nil
+	}
 	file, err := n.Store.Open(ctx, f.Location)
 	if err != nil {
 		return "", err

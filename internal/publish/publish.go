@@ -4,7 +4,6 @@ package publish
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -22,6 +21,7 @@ const (
 	// WorkArea is the folder, inside the output, that holds all unfinished work.
 	WorkArea     = ".babizoo"
 	manifestName = "manifest.json"
+	lockName     = "lock"
 )
 
 // Folder is an output folder that this process has claimed.
@@ -46,33 +46,36 @@ func Claim(ctx context.Context, s store.Store, name, kind string, inputs []strin
 		}
 	}
 	f := &Folder{store: s, name: name}
-	if !f.exists(ctx, f.journal()) { // look before leaving a lock in someone's folder
+	// Look before leaving a lock in someone's folder. One with a work area may be in mid-commit.
+	if ours, err := f.exists(ctx, f.Work("")); err != nil {
+		return nil, err
+	} else if !ours {
 		if err := f.inspect(ctx, kind); err != nil {
 			return nil, err
 		}
 	}
 	var err error
-	if f.lock, err = s.Lock(ctx, f.Work("lock")); errors.Is(err, store.ErrLocked) {
+	if f.lock, err = s.Lock(ctx, f.Work(lockName)); errors.Is(err, store.ErrLocked) {
 		return nil, fault.Usagef("another babizoo is writing to %s", name)
 	} else if err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{
-		func() error { return f.replay(ctx) },
-		func() error { return f.inspect(ctx, kind) },
-		func() error { return s.DeleteAll(ctx, f.staged("")) },
-	} {
-		if err := step(); err != nil {
-			f.Release(ctx)
-			return nil, err
-		}
+	if err = f.resume(ctx); err == nil {
+		err = f.inspect(ctx, kind)
+	}
+	if err != nil {
+		f.Release(ctx, true)
+		return nil, err
 	}
 	return f, nil
 }
 
-func (f *Folder) exists(ctx context.Context, name string) bool {
+func (f *Folder) exists(ctx context.Context, name string) (bool, error) {
 	_, err := f.store.Stat(ctx, name)
-	return !errors.Is(err, fs.ErrNotExist)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 func (f *Folder) inspect(ctx context.Context, kind string) error {
@@ -90,7 +93,7 @@ func (f *Folder) inspect(ctx context.Context, kind string) error {
 	if err != nil || !slices.ContainsFunc(entries, func(entry store.Info) bool { return entry.Name != WorkArea }) {
 		return err
 	}
-	if !f.exists(ctx, path.Join(f.name, manifestName)) {
+	if !slices.ContainsFunc(entries, func(entry store.Info) bool { return entry.Name == manifestName }) {
 		return fault.Usagef("the output folder %s is not empty, and is not an output of babizoo; choose another", f.name)
 	}
 	earlier, err := corpus.Open(ctx, f.name)
@@ -110,88 +113,29 @@ func (f *Folder) inspect(ctx context.Context, kind string) error {
 // Work returns a name in the work area.
 func (f *Folder) Work(name string) string { return path.Join(f.name, WorkArea, name) }
 
+// Spool returns the folder for unpacked and decoded inputs, which no later run reuses.
+func (f *Folder) Spool() string { return f.Work("spool") }
+
 func (f *Folder) staged(name string) string { return f.Work("new/" + name) }
 func (f *Folder) journal() string           { return f.Work("journal.json") }
 
-// journal is all that it takes to finish a commit.
-type journal struct {
-	Manifest *corpus.Manifest `json:"manifest"`
-	Stale    []string         `json:"stale"`
-}
-
-// Commit publishes the staged files that the manifest lists, and then the manifest.
-func (f *Folder) Commit(ctx context.Context, m *corpus.Manifest) error {
-	listed := map[string]bool{}
-	for _, file := range f.old {
-		listed[file.Path] = true
-	}
-	for _, file := range m.Files {
-		if name := path.Join(f.name, file.Path); !listed[file.Path] && f.exists(ctx, name) {
-			return fault.Usagef("%s is in the way, and is not a file that babizoo wrote; move it, or choose another output folder", name)
-		}
-		delete(listed, file.Path)
-	}
-	j := journal{Manifest: m}
-	for stale := range listed {
-		j.Stale = append(j.Stale, stale)
-	}
-	text, err := json.Marshal(j)
-	if err != nil {
-		return err
-	}
-	if err := store.WriteFile(ctx, f.store, f.journal(), text); err != nil {
-		return err
-	}
-	return f.replay(context.WithoutCancel(ctx))
-}
-
-// replay carries out the journal, if there is one. Each step may have been done before.
-func (f *Folder) replay(ctx context.Context) error {
-	text, err := store.ReadFile(ctx, f.store, f.journal())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	var j journal
-	if err == nil {
-		err = json.Unmarshal(text, &j)
-	}
-	if err != nil {
-		return err
-	}
-	for _, stale := range append([]string{manifestName}, j.Stale...) {
-		for name := stale; name != "." && fs.ValidPath(name); name = path.Dir(name) { // and the folders that it leaves empty
-			if err := f.store.Delete(ctx, path.Join(f.name, name)); err != nil {
-				return err
-			}
-		}
-	}
-	for _, file := range j.Manifest.Files {
-		if f.exists(ctx, f.staged(file.Path)) {
-			if err := f.store.Move(ctx, f.staged(file.Path), path.Join(f.name, file.Path)); err != nil {
-				return err
-			}
-		}
-	}
-	if text, err = json.MarshalIndent(j.Manifest, "", "  "); err != nil {
-		return err
-	}
-	if err := store.WriteFile(ctx, f.store, f.staged(manifestName), append(text, '\n')); err != nil {
-		return err
-	}
-	if err := f.store.Move(ctx, f.staged(manifestName), path.Join(f.name, manifestName)); err != nil {
-		return err
-	}
-	return f.store.Delete(ctx, f.journal())
-}
-
-// Release gives the folder up. It removes the work area, unless that holds an unfinished commit, and
-// the folder itself if Claim made it and it stayed empty. What it fails to remove does no harm.
-func (f *Folder) Release(ctx context.Context) {
+// Release gives the folder up. It keeps the work area for the next run if asked to, or if that holds an
+// unfinished commit; and it removes the folder if Claim made it and it stayed empty. What it fails to remove
+// does no harm.
+func (f *Folder) Release(ctx context.Context, keepWork bool) {
 	ctx = context.WithoutCancel(ctx)
-	if !f.exists(ctx, f.journal()) {
-		_ = f.store.DeleteAll(ctx, f.Work(""))
+	_ = f.store.DeleteAll(ctx, f.Spool())
+	if unfinished, err := f.exists(ctx, f.journal()); !keepWork && !unfinished && err == nil {
+		entries, _ := f.store.List(ctx, f.Work(""))
+		for _, entry := range entries {
+			if entry.Name != lockName { // which keeps the next build out until all else is gone
+				_ = f.store.DeleteAll(ctx, f.Work(entry.Name))
+			}
+		}
 	}
+	_ = f.store.Delete(ctx, f.Work(lockName))
 	_ = f.lock.Close()
+	_ = f.store.Delete(ctx, f.Work(""))
 	if f.created {
 		_ = f.store.Delete(ctx, f.name)
 	}

@@ -4,23 +4,86 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"hash"
 	"io"
+	"io/fs"
+	"path"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/store"
 )
 
-// Stage writes a file for Commit to place, and returns its entry with the size and the checksum.
-// fill returns the number of rows. Staging a path again replaces the file.
+// Staging is a file that is being written for Commit to place. Staging a path again replaces the file.
+type Staging struct {
+	out   store.Writer
+	sum   *Checksum
+	entry corpus.File
+}
+
+// Begin starts the file of an entry.
+func (f *Folder) Begin(ctx context.Context, entry corpus.File) (*Staging, error) {
+	out, err := f.store.Create(ctx, f.staged(entry.Path), true)
+	if err != nil {
+		return nil, err
+	}
+	return &Staging{out, NewChecksum(), entry}, nil
+}
+
+func (s *Staging) Write(p []byte) (int, error) {
+	_, _ = s.sum.Write(p) // a hash takes all
+	return s.out.Write(p)
+}
+
+// Finish syncs the file, and returns its entry with the size and the checksum.
+func (s *Staging) Finish(rows int64) (corpus.File, error) {
+	s.entry.Rows, s.entry.Bytes, s.entry.SHA256 = rows, s.sum.Bytes, s.sum.Hex()
+	return s.entry, s.out.Commit()
+}
+
+// Abort discards the file, unless it is finished.
+func (s *Staging) Abort() { s.out.Abort() }
+
+// Stage writes a whole file. fill returns the number of its rows.
 func (f *Folder) Stage(ctx context.Context, entry corpus.File, fill func(io.Writer) (rows int64, err error)) (corpus.File, error) {
-	err := store.Put(ctx, f.store, f.staged(entry.Path), true, func(out io.Writer) (err error) {
-		sum := NewChecksum()
-		entry.Rows, err = fill(io.MultiWriter(out, sum))
-		entry.Bytes, entry.SHA256 = sum.Bytes, sum.Hex()
-		return err
-	})
-	return entry, err
+	s, err := f.Begin(ctx, entry)
+	if err != nil {
+		return entry, err
+	}
+	defer s.Abort()
+	rows, err := fill(s)
+	if err != nil {
+		return entry, err
+	}
+	return s.Finish(rows)
+}
+
+// OpenStaged reads a staged file.
+func (f *Folder) OpenStaged(ctx context.Context, entry corpus.File) (store.Reader, error) {
+	return f.store.Open(ctx, f.staged(entry.Path))
+}
+
+// Holds reports whether Commit could list the entry: its file is staged, or an earlier commit has placed it.
+func (f *Folder) Holds(ctx context.Context, entry corpus.File) bool {
+	if same, _ := f.matches(ctx, f.staged(entry.Path), entry); same { // a file that cannot be read is made again
+		return true
+	}
+	same, _ := f.matches(ctx, path.Join(f.name, entry.Path), entry)
+	return same && f.store.Delete(ctx, f.staged(entry.Path)) == nil
+}
+
+// matches reports whether a file is there with the entry's bytes.
+func (f *Folder) matches(ctx context.Context, name string, entry corpus.File) (bool, error) {
+	in, err := f.store.Open(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer in.Close()
+	sum := NewChecksum()
+	_, err = io.Copy(sum, in)
+	return err == nil && sum.Hex() == entry.SHA256, err
 }
 
 // Checksum measures what is written to it, as a manifest does.

@@ -57,7 +57,7 @@ func split(raw rawLine, layout adapters.Layout, fields []string) (adapters.Line,
 	first := len(fields)
 	for {
 		tab := strings.IndexByte(rest, '\t')
-		if tab < 0 {
+		if tab < 0 || len(fields)-first == maxFields-1 {
 			break
 		}
 		fields, rest = append(fields, trim(rest[:tab])), rest[tab+1:]

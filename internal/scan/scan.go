@@ -17,8 +17,11 @@ const (
 	chunkBytes     = 256 << 10
 	maxRecordBytes = 16 << 20
 	maxJSONBytes   = 64 << 20
-	// maxRecordLines bounds the memory of a record of very short lines. Books have some 10,000.
-	maxRecordLines = 1 << 20
+	// A line is a turn or two, so these bound a record's memory before it is parsed. A book has some
+	// 10,000 lines.
+	maxRecordLines, maxResourceLines = 100_000, 1 << 20
+	maxFields                        = 16 // the last of them holds the rest of the line
+	maxBlockFaults                   = 100
 
 	bom = "\ufeff"
 	// BookTitle starts a block of the Books layout.
@@ -150,10 +153,13 @@ func (s *Scanner) overLimit(line, size int) bool {
 	if s.layout == adapters.JSON || s.layout == adapters.JSONL {
 		limit = maxJSONBytes
 	}
-	if size > limit {
+	switch {
+	case size > limit:
 		s.err = unified.Errorf(line, "limit", "the record is longer than the limit of %d MiB", limit>>20)
-	} else if len(s.raw) > maxRecordLines {
-		s.err = unified.Errorf(line, "limit", "the record has more lines than the limit of %d", maxRecordLines)
+	case len(s.raw) > maxRecordLines && s.runOn:
+		s.err = unified.Errorf(line, "limit", "the record has more lines than the limit of %d turns", maxRecordLines)
+	case len(s.raw) > maxResourceLines:
+		s.err = unified.Errorf(line, "limit", "the block has more lines than the limit of %d", maxResourceLines)
 	}
 	return s.err != nil
 }
@@ -175,27 +181,49 @@ func (s *Scanner) fill() bool {
 	return n > 0
 }
 
-// Block returns the current block, or the first thing that is wrong with its lines.
+// Block returns the current block, and a finding for each line that is wrong in any format, joined. What
+// is left of such a block can still be parsed for its other faults.
 func (s *Scanner) Block() (adapters.Block, error) {
 	s.lines, s.fields = s.lines[:0], s.fields[:0]
+	var faults []error
+	due := 1
 	for i, raw := range s.raw {
-		if err := checkText(raw); err != nil {
-			return adapters.Block{}, err
+		fault := checkText(raw)
+		if fault != nil {
+			raw.text = strings.ToValidUTF8(raw.text, "?")
 		}
 		var line adapters.Line
 		line, s.fields = split(raw, s.layout, s.fields)
-		if s.layout == adapters.Numbered {
-			if line.ID == 0 {
-				return adapters.Block{}, missingID(raw, i == 0)
+		if s.layout == adapters.Numbered && (line.ID == 0 || s.runOn && line.ID != due) {
+			if fault == nil {
+				fault = wrongID(raw, line.ID, due, i == 0)
 			}
-			if s.runOn && line.ID != i+1 {
-				return adapters.Block{}, unified.Errorf(raw.number, "line-id",
-					"line ID %d stands where %d is due: a line is missing, repeated or out of order", line.ID, i+1)
+			if following := s.idOf(i + 1); following == due+1 || following == 0 && line.ID != 0 {
+				line.ID = due // only this ID is wrong; else a line is missing or stray, and the IDs go on from here
 			}
 		}
-		s.lines = append(s.lines, line)
+		if fault != nil && len(faults) < maxBlockFaults {
+			faults = append(faults, fault)
+		}
+		if line.ID != 0 || s.layout != adapters.Numbered {
+			s.lines, due = append(s.lines, line), line.ID+1
+		}
 	}
-	return adapters.Block{Lines: s.lines, Unterminated: s.unterminated}, nil
+	return adapters.Block{Lines: s.lines, Unterminated: s.unterminated}, errors.Join(faults...)
+}
+
+func (s *Scanner) idOf(i int) (id int) {
+	if i < len(s.raw) {
+		id, _ = cutID(s.raw[i].text)
+	}
+	return id
+}
+
+func wrongID(raw rawLine, id, due int, first bool) error {
+	if id == 0 {
+		return missingID(raw, first)
+	}
+	return unified.Errorf(raw.number, "line-id", "line ID %d stands where %d is due: a line is missing, repeated or out of order", id, due)
 }
 
 // missingID words the cause. Only the file's first block can start with a line that has no ID.

@@ -37,7 +37,7 @@ func TestBlocks(t *testing.T) {
 		"\ufeff1 a\r\r\n \t\n\ufeff1 b\n\x1a": {`0 1:1["a"]`, `1 3:1["b"]`},
 		"1 \tb\n2\tc\n3":                      {`0 1:1["" "b"] 2:2["" "c"] 3:3[""]`},
 		"1 \u00a0a\rb\ufffd\n":                {`0 1:1["\u00a0a\rb�"]`},
-		"1 a\n1st b\n1 c\n":                   {`0 line 2: error[line-id]: "1st b" has no line ID: every line of this format starts with a number from 1 and a space`, `1 3:1["c"]`},
+		"1 a\n1st b\n1 c\n":                   {`0 1:1["a"] line 2: error[line-id]: "1st b" has no line ID: every line of this format starts with a number from 1 and a space`, `1 3:1["c"]`},
 	} {
 		if got := blocks(t, strings.NewReader(text), adapters.Match{}, Position{Line: 1}); !slices.Equal(got, want) {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)

@@ -12,11 +12,11 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Check returns the first rule that row breaks, or nil. The node must be Of[T]. Beyond the tags'
+// Check returns the rules that row breaks, or nil. The node must be Of[T]. Beyond the tags'
 // rules, text must be UTF-8, numbers finite, and a required list not nil.
-func Check[T any](n *Node, row *T) *Fault { return n.check(unsafe.Pointer(row)) }
+func Check[T any](n *Node, row *T) []Fault { return n.check(unsafe.Pointer(row)) }
 
-func (n *Node) check(p unsafe.Pointer) *Fault {
+func (n *Node) check(p unsafe.Pointer) (all faults) {
 	switch n.Kind {
 	case String:
 		return n.checkString(*(*string)(p))
@@ -38,21 +38,21 @@ func (n *Node) check(p unsafe.Pointer) *Fault {
 				continue
 			}
 			if needs := f.rules.needs; needs != nil && needs.Absent(p) {
-				return faultf("is missing, but %s needs it", f.Name).under(needs.Name)
+				all = all.add(needs.Name, faultf("is missing, but %s needs it", f.Name))
 			}
 			if fault := f.check(f.Value(p)); fault != nil {
-				return fault.under(f.Name)
+				all = all.add(f.Name, fault)
 			}
 		}
 	}
-	return nil
+	return all
 }
 
-func (n *Node) checkString(s string) *Fault {
+func (n *Node) checkString(s string) faults {
 	switch {
 	case n.rules.enum != nil:
 		if !slices.Contains(n.rules.enum, s) {
-			return faultf("is %q, but must be one of %s", s, strings.Join(n.rules.enum, ", "))
+			return faultf("is %.60q, but must be one of %s", s, strings.Join(n.rules.enum, ", "))
 		}
 	case s == "" && n.rules.nonempty:
 		return faultf("must not be empty")
@@ -62,7 +62,7 @@ func (n *Node) checkString(s string) *Fault {
 	return nil
 }
 
-func (n *Node) checkJSON(text []byte) *Fault {
+func (n *Node) checkJSON(text []byte) faults {
 	if !jsontext.Value(text).IsValid() {
 		return faultf("is not valid JSON")
 	}
@@ -77,7 +77,7 @@ func (n *Node) checkJSON(text []byte) *Fault {
 	return nil
 }
 
-func (n *Node) checkList(p unsafe.Pointer) *Fault {
+func (n *Node) checkList(p unsafe.Pointer) (all faults) {
 	length := n.Len(p)
 	switch {
 	case (*sliceHeader)(p).data == nil:
@@ -87,16 +87,16 @@ func (n *Node) checkList(p unsafe.Pointer) *Fault {
 	}
 	for i := range length {
 		if fault := n.Elem.check(n.Item(p, i)); fault != nil {
-			return fault.under(index(i))
+			all = all.add(index(i), fault)
 		}
 	}
-	if n.rules.unique {
+	if n.rules.unique && all == nil { // and so the items are a few known words
 		items := *(*[]string)(p)
 		for i := 1; i < length; i++ {
 			if slices.Contains(items[:i], items[i]) {
-				return faultf("holds %q twice", items[i])
+				return append(all, faultf("holds %q twice", items[i])...)
 			}
 		}
 	}
-	return nil
+	return all
 }

@@ -3,6 +3,7 @@ package shape
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -19,27 +20,29 @@ const MaxDepth = 64
 // extraField names the JSON field, if a struct has one, that gathers unknown keys.
 const extraField = "extra"
 
-// Decode reads one JSON object into the zero value at row; the node must be Of[T].
+// Decode reads one JSON object into the zero value at row; the node must be Of[T]. It reads on
+// past a value of the wrong type.
 //
 // It is stricter than encoding/json wherever that would lose something: keys are case-sensitive and
 // may not repeat, text must be UTF-8, and required keys must be there. A null in an optional field
 // reads as absent. An unknown key goes to the nearest enclosing "extra" field: under its own name
 // if it is that field's sibling, or else under its JSON Pointer from there.
-func Decode[T any](n *Node, text []byte, row *T) *Fault {
-	if tooDeep(text) {
-		return faultf("JSON nests deeper than the limit of %d", MaxDepth)
-	}
+func Decode[T any](n *Node, text []byte, row *T) []Fault {
 	d := decoder{in: jsontext.NewDecoder(bytes.NewBuffer(text))}
-	if fault := d.object(n, unsafe.Pointer(row)); fault != nil {
-		return fault
+	if TooDeep(text) {
+		return d.stop("JSON nests deeper than the limit of %d", MaxDepth)
 	}
-	if _, err := d.in.ReadToken(); !errors.Is(err, io.EOF) {
-		return faultf("more text follows the JSON object")
+	all := d.object(n, unsafe.Pointer(row))
+	if !d.stopped {
+		if _, err := d.in.ReadToken(); !errors.Is(err, io.EOF) {
+			all = append(all, d.stop("more text follows the JSON object")...)
+		}
 	}
-	return nil
+	return all
 }
 
-func tooDeep(text []byte) bool {
+// TooDeep reports whether JSON text nests deeper than MaxDepth.
+func TooDeep(text []byte) bool {
 	depth, quoted := 0, false
 	for i := 0; i < len(text) && depth <= MaxDepth; i++ {
 		switch c := text[i]; {
@@ -58,9 +61,19 @@ func tooDeep(text []byte) bool {
 }
 
 type decoder struct {
-	in    *jsontext.Decoder
-	extra *extra // of the nearest enclosing struct that has one
+	in      *jsontext.Decoder
+	extra   *extra // of the nearest enclosing struct that has one
+	items   int    // of all lists so far
+	stopped bool
 }
+
+func (d *decoder) stop(format string, args ...any) faults {
+	fault := faultf(format, args...)
+	fault[0].Kind, d.stopped = Syntax, true
+	return fault
+}
+
+func (d *decoder) syntax(err error) faults { return d.stop("%s", SyntaxMessage(err)) }
 
 // extra gathers the members of a future JSON object.
 type extra struct {
@@ -76,27 +89,29 @@ func (e *extra) add(member []byte) {
 	e.members = append(e.members, member...)
 }
 
-// SyntaxFault words an error of the JSON tokenizer.
-func SyntaxFault(err error) *Fault {
+// SyntaxMessage words an error of the JSON tokenizer.
+func SyntaxMessage(err error) string {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return faultf("the JSON ends too early: the record is cut off")
+		return "the JSON ends too early: the record is cut off"
 	}
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return faultf("invalid JSON at byte %d of the record: %v", syntax.ByteOffset+1, syntax.Err)
+		return fmt.Sprintf("invalid JSON at byte %d of the record: %v", syntax.ByteOffset+1, syntax.Err)
 	}
-	return faultf("invalid JSON: %v", err)
+	return fmt.Sprintf("invalid JSON: %v", err)
 }
 
-// token reads the next token, which must be of the given kind.
-func (d *decoder) token(kind jsontext.Kind) (jsontext.Token, *Fault) {
-	token, err := d.in.ReadToken()
+// token reads the next token, which must be of the given kind. A value of another kind is skipped.
+func (d *decoder) token(kind jsontext.Kind) (token jsontext.Token, fault faults) {
+	var err error
+	if found := d.in.PeekKind(); found == kind {
+		token, err = d.in.ReadToken()
+	} else if _, err = d.in.ReadValue(); err == nil {
+		fault = faultf("is %s, but must be %s", kindName(found), kindName(kind))
+	}
 	if err != nil {
-		return token, SyntaxFault(err)
+		fault = d.syntax(err)
 	}
-	if token.Kind() != kind {
-		return token, faultf("is %s, but must be %s", kindName(token.Kind()), kindName(kind))
-	}
-	return token, nil
+	return token, fault
 }
 
 func kindName(kind jsontext.Kind) string {
@@ -114,19 +129,19 @@ func kindName(kind jsontext.Kind) string {
 }
 
 // raw reads the next value whole, without its white space.
-func (d *decoder) raw() (jsontext.Value, *Fault) {
+func (d *decoder) raw() (jsontext.Value, faults) {
 	value, err := d.in.ReadValue()
 	if err == nil {
 		value = value.Clone()
 		err = value.Compact()
 	}
 	if err != nil {
-		return nil, SyntaxFault(err)
+		return nil, d.syntax(err)
 	}
 	return value, nil
 }
 
-func (d *decoder) value(n *Node, p unsafe.Pointer) *Fault {
+func (d *decoder) value(n *Node, p unsafe.Pointer) faults {
 	switch n.Kind {
 	case String:
 		token, fault := d.token('"')
@@ -154,13 +169,13 @@ func unwrap(value jsontext.Value) jsontext.Value {
 	}
 	text, err := jsontext.AppendUnquote(nil, value)
 	inner := jsontext.Value(text)
-	if err != nil || (inner.Kind() != '{' && inner.Kind() != '[') || tooDeep(inner) || inner.Compact() != nil {
+	if err != nil || (inner.Kind() != '{' && inner.Kind() != '[') || TooDeep(inner) || inner.Compact() != nil {
 		return value
 	}
 	return inner
 }
 
-func (d *decoder) number(n *Node, p unsafe.Pointer) *Fault {
+func (d *decoder) number(n *Node, p unsafe.Pointer) faults {
 	token, fault := d.token('0')
 	if fault != nil {
 		return fault
@@ -184,27 +199,31 @@ func (d *decoder) number(n *Node, p unsafe.Pointer) *Fault {
 	return nil
 }
 
-// maxItems stops a few megabytes of "{}," from growing into gigabytes of structs.
-const maxItems = 100_000
+// These limits stop a few megabytes of "{}," from growing into gigabytes of structs.
+const maxObjects, maxItems = 100_000, 2_000_000
 
-func (d *decoder) list(n *Node, p unsafe.Pointer) *Fault {
+func (d *decoder) list(n *Node, p unsafe.Pointer) (all faults) {
 	if _, fault := d.token('['); fault != nil {
 		return fault
 	}
 	n.MakeList(p, 0)
 	for i := 0; d.in.PeekKind() != ']'; i++ {
-		if i == maxItems && n.Elem.Kind == Struct {
-			return faultf("is longer than the limit of %d items", maxItems)
+		if d.items++; i == maxObjects && n.Elem.Kind == Struct {
+			return append(all, d.stop("is longer than the limit of %d objects", maxObjects)...)
+		} else if d.items > maxItems {
+			return append(all, d.stop("the record's lists together are longer than the limit of %d items", maxItems)...)
 		}
 		if fault := d.value(n.Elem, n.grow(p)); fault != nil {
-			return fault.under(index(i))
+			if all = all.add(index(i), fault); d.stopped {
+				return all
+			}
 		}
 	}
 	_, fault := d.token(']')
-	return fault
+	return append(all, fault...)
 }
 
-func (d *decoder) object(n *Node, p unsafe.Pointer) *Fault {
+func (d *decoder) object(n *Node, p unsafe.Pointer) (all faults) {
 	if _, fault := d.token('{'); fault != nil {
 		return fault
 	}
@@ -218,43 +237,50 @@ func (d *decoder) object(n *Node, p unsafe.Pointer) *Fault {
 	for d.in.PeekKind() != '}' {
 		token, fault := d.token('"')
 		if fault != nil {
-			return fault
+			return append(all, fault...)
 		}
 		key := token.String()
-		if fault := d.member(n, p, key, &seen); fault != nil {
-			return fault.under(key)
+		if all = all.add(key, d.member(n, p, key, &seen)); d.stopped {
+			return all
 		}
 	}
 	if _, fault := d.token('}'); fault != nil {
-		return fault
+		return append(all, fault...)
 	}
 	for i, f := range n.Fields {
-		if !f.Optional && seen&(1<<i) == 0 {
-			return faultf("is missing").under(f.Name)
+		if f.Optional || seen&(1<<i) != 0 {
+			continue
+		}
+		// A required key that is misspelt is one fault, not two.
+		if at := slices.IndexFunc(all, func(other Fault) bool { return other.Kind == MisspeltKey && n.nearest(other.Path) == f.Name }); at >= 0 {
+			all[at] = Fault{Path: f.Name, Message: fmt.Sprintf("is missing: %q stands in its place; did you mean %q?", all[at].Path, f.Name)}
+		} else {
+			all = all.add(f.Name, faultf("is missing"))
 		}
 	}
 	if own != nil && (d.extra.given || len(d.extra.members) > 0) {
 		object := slices.Concat([]byte("{"), d.extra.members, []byte("}"))
 		if !jsontext.Value(object).IsValid() {
-			return faultf("holds a key that also stands beside it").under(extraField)
+			return all.add(extraField, faultf("holds a key that also stands beside it"))
 		}
 		*(*[]byte)(own.Make(p)) = object
 	}
-	return nil
+	return all
 }
 
-func (d *decoder) member(n *Node, p unsafe.Pointer, key string, seen *uint64) *Fault {
+func (d *decoder) member(n *Node, p unsafe.Pointer, key string, seen *uint64) faults {
 	f := n.byName[key]
 	if f != nil && f.Optional && d.in.PeekKind() == 'n' {
 		_, fault := d.token('n')
 		return fault
 	}
 	if f == nil || key == extraField {
-		return d.unknown(key, f != nil)
+		return d.unknown(n, key)
 	}
 	bit := uint64(1) << slices.Index(n.Fields, f)
 	if *seen&bit != 0 {
-		return faultf("is given twice, as %s and as %s", f.Name, f.alias)
+		_, fault := d.raw()
+		return append(faultf("is given twice, as %s and as %s", f.Name, f.alias), fault...)
 	}
 	*seen |= bit
 	value := f.Make(p)
@@ -271,27 +297,28 @@ func (d *decoder) member(n *Node, p unsafe.Pointer, key string, seen *uint64) *F
 }
 
 // unknown keeps a member that has no field. The members of a given "extra" object join the others.
-func (d *decoder) unknown(key string, isExtra bool) *Fault {
-	if d.extra == nil {
-		return faultf("is not a known key")
-	}
-	if d.in.StackDepth() > d.extra.depth {
+func (d *decoder) unknown(n *Node, key string) faults {
+	kept := key
+	if d.extra != nil && d.in.StackDepth() > d.extra.depth {
 		steps := strings.Split(string(d.in.StackPointer()), "/")
-		key = "/" + strings.Join(steps[d.extra.depth:], "/")
+		kept = "/" + strings.Join(steps[d.extra.depth:], "/")
 	}
 	value, fault := d.raw()
 	if fault != nil {
 		return fault
 	}
-	if object := unwrap(value); isExtra && object.Kind() == '{' {
+	if d.extra == nil {
+		return faultf("is not a known key")
+	}
+	if object := unwrap(value); n.byName[key] != nil && object.Kind() == '{' {
 		d.extra.given = true
 		d.extra.add(object[1 : len(object)-1])
 		return nil
 	}
-	name, err := jsontext.AppendQuote(nil, key)
-	if err != nil {
-		return SyntaxFault(err)
-	}
+	name, _ := jsontext.AppendQuote(nil, kept) // it came from valid JSON
 	d.extra.add(slices.Concat(name, []byte(":"), value))
-	return nil
+	if meant := n.nearest(key); meant != "" && meant != key {
+		return faults{{Kind: MisspeltKey, Message: fmt.Sprintf("is not a known key; did you mean %q? It is kept in extra", meant)}}
+	}
+	return faults{{Kind: UnknownKey, Message: "is not a known key, and is kept in extra"}}
 }

@@ -214,30 +214,3 @@ func (n *Node) grow(p unsafe.Pointer) unsafe.Pointer {
 	list.SetLen(list.Len() + 1)
 	return n.Item(p, list.Len()-1)
 }
-
-// Fault is a broken rule at a place in a row.
-type Fault struct {
-	Path    string // such as dialog[2].roles; empty for the row itself
-	Message string
-}
-
-func (f *Fault) Error() string {
-	if f.Path == "" {
-		return f.Message
-	}
-	return f.Path + ": " + f.Message
-}
-
-// under puts a field name or an [index] before the path. Paths are built on the way up, so a valid
-// row pays nothing for them.
-func (f *Fault) under(step string) *Fault {
-	if f.Path != "" && f.Path[0] != '[' {
-		step += "."
-	}
-	f.Path = step + f.Path
-	return f
-}
-
-func index(i int) string { return "[" + strconv.Itoa(i) + "]" }
-
-func faultf(format string, args ...any) *Fault { return &Fault{Message: fmt.Sprintf(format, args...)} }

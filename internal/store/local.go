@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"syscall"
 
@@ -21,7 +23,10 @@ func Local() Store { return local{} }
 type local struct{}
 
 func describe(info fs.FileInfo) Info {
-	return Info{Name: info.Name(), Size: info.Size(), Folder: info.IsDir(), Special: !info.IsDir() && !info.Mode().IsRegular()}
+	return Info{
+		Name: info.Name(), Size: info.Size(), Folder: info.IsDir(), Special: !info.IsDir() && !info.Mode().IsRegular(),
+		Stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano()),
+	}
 }
 
 func (local) Stat(_ context.Context, name string) (Info, error) {
@@ -121,6 +126,9 @@ func (w *writer) Abort() {
 }
 
 func (local) Move(_ context.Context, from, to string) error {
+	if _, err := os.Lstat(from); err != nil { // before a folder is made for it
+		return err
+	}
 	if err := makeParent(to); err != nil {
 		return err
 	}
@@ -143,6 +151,19 @@ func (local) Delete(_ context.Context, name string) error {
 
 func (local) DeleteAll(_ context.Context, folder string) error { return os.RemoveAll(folder) }
 
+func (local) Sync(_ context.Context, folder string) error {
+	file, err := os.Open(folder)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	err = file.Sync()
+	if runtime.GOOS == "windows" || errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
+		return nil // not every file system can sync a folder
+	}
+	return err
+}
+
 func (local) Lock(_ context.Context, name string) (io.Closer, error) {
 	if err := makeParent(name); err != nil {
 		return nil, err
@@ -150,10 +171,16 @@ func (local) Lock(_ context.Context, name string) (io.Closer, error) {
 	lock := flock.New(name)
 	switch taken, err := lock.TryLock(); {
 	case errors.Is(err, errors.ErrUnsupported): // some network file systems have no locks
+		return lock, nil
+	case errors.Is(err, fs.ErrNotExist), err == nil && !taken:
+		return nil, ErrLocked
 	case err != nil:
 		return nil, err
-	case !taken:
-		return nil, ErrLocked
+	}
+	// The last holder deletes the file. A lock on that one would keep nobody out.
+	held, err := lock.Stat()
+	if named, namedErr := os.Stat(name); err != nil || namedErr != nil || !os.SameFile(held, named) {
+		return nil, errors.Join(ErrLocked, lock.Close())
 	}
 	return lock, nil
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
+	"os"
 )
 
 // Store holds files under names whose parts are joined by forward slashes. An error for a missing
@@ -23,6 +25,8 @@ type Store interface {
 	Delete(ctx context.Context, name string) error
 	// DeleteAll removes a folder with all that it holds.
 	DeleteAll(ctx context.Context, folder string) error
+	// Sync makes the changes to a folder's entries survive a loss of power.
+	Sync(ctx context.Context, folder string) error
 	// Lock takes a lock that ends with the process, or fails with ErrLocked.
 	Lock(ctx context.Context, name string) (io.Closer, error)
 	// Resolve returns a name's absolute form, and that with links followed as far as it exists.
@@ -32,11 +36,20 @@ type Store interface {
 // ErrLocked says that someone else holds a lock.
 var ErrLocked = errors.New("locked by another process")
 
+// IsFailure reports whether an error is the store's own, and not one about what was read from it.
+func IsFailure(err error) bool {
+	_, ofPath := errors.AsType[*fs.PathError](err)
+	_, ofLink := errors.AsType[*os.LinkError](err)
+	return ofPath || ofLink
+}
+
 // Info describes a file or a folder. Links are followed.
 type Info struct {
 	Name   string // the last part only
 	Size   int64
 	Folder bool
+	// Stamp changes when the file does.
+	Stamp string
 	// Special marks what cannot be read by range: a pipe, a device, or a link that leads nowhere.
 	Special bool
 }

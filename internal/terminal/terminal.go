@@ -22,6 +22,9 @@ func Escape(text string) string {
 	return safe.String()
 }
 
+// OneLine is Escape for a name, which must not break its line either.
+func OneLine(name string) string { return strings.ReplaceAll(Escape(name), "\n", `\n`) }
+
 // Number returns a count with commas between its thousands.
 func Number[N int | int64](n N) string {
 	digits := strconv.FormatInt(int64(n), 10)

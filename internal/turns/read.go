@@ -1,6 +1,7 @@
 package turns
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/babizoo/babizoo/unified"
@@ -59,4 +60,16 @@ func KnowledgeText(r *unified.Record) (texts []string) {
 		texts = []string{k.Type + ": " + string(k.JSON)}
 	}
 	return texts
+}
+
+// A list's name gains a checksum when a corpus has two of that name. Reddit's lists, which hold only
+// distractors, have other names.
+var candidateList = regexp.MustCompile(`(^|/)candidates(-[0-9a-f]{8})?$`)
+
+// CandidateList returns which of the resources is a list of all the replies, or "".
+func CandidateList(resources []string) string {
+	if i := slices.IndexFunc(resources, candidateList.MatchString); i >= 0 {
+		return resources[i]
+	}
+	return ""
 }

@@ -3,6 +3,7 @@
 package turns
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -56,6 +57,17 @@ func Finish(r *unified.Record, locale string, domain ...string) {
 	if replies > 1 {
 		r.Turn = "multi"
 	}
+}
+
+// EachLine reads every line, even after a faulty one, so that one run reports them all.
+func EachLine(lines []adapters.Line, read func(adapters.Line) error) error {
+	var faults []error
+	for _, line := range lines {
+		if err := read(line); err != nil {
+			faults = append(faults, err)
+		}
+	}
+	return errors.Join(faults...)
 }
 
 // RequirePair checks that a line is two fields, of which the second is not empty.

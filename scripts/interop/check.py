@@ -111,6 +111,7 @@ def check_formats(corpus: Path, scratch: Path) -> None:
     """Each form of the examples loads, with the columns that trainers look for."""
     import datasets
 
+    datasets.disable_progress_bars()
     forms = {
         "--format chat": ["messages"],
         "--format chat --jsonl": ["messages"],
@@ -130,6 +131,38 @@ def check_formats(corpus: Path, scratch: Path) -> None:
         expect(f["path"], pq.read_table(out / f["path"]).to_pylist()[0]["facts"][19][-2:], ["$r", "#20"])
 
 
+def check_writers(corpus: Path, scratch: Path) -> None:
+    """Records that other tools wrote back as Parquet or JSONL validate, and convert to the same records."""
+    import datasets
+
+    shard = corpus / next(f["path"] for f in files(corpus, "records") if f["subset"] == "task5")
+    table = pq.read_table(shard).slice(0, 40)
+    first = table["id"][0].as_py()
+    want = babizoo("show", corpus, "--json", "--id", first, "-n", str(table.num_rows))
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    pq.write_table(
+        table, folder / "v2.parquet", data_page_version="2.0", compression="gzip", row_group_size=7
+    )
+    pq.write_table(table, folder / "old.parquet", use_compliant_nested_type=False, use_dictionary=False)
+    duckdb.execute(f"copy (from read_parquet(?) limit 40) to '{folder}/duck.parquet'", [str(shard)])
+    datasets.Dataset(table).to_json(folder / "datasets.jsonl")
+    for path in sorted(folder.iterdir()):
+        babizoo("validate", path, "--strict")
+        babizoo("convert", path, "-o", scratch / "again", "--quiet")
+        expect(path.name, babizoo("show", scratch / "again", "--json", "-n", "99"), want)
+
+    plain = folder / "plain_train.parquet"
+    duckdb.execute(f"""copy (select 'single' as turn, []::text[] as domain, 'en' as locale,
+        [{{'roles': ['A'], 'utterance': 'x', 'line_id': n::tinyint}}] as dialog,
+        map {{7: -1.50::decimal(30, 2)}} as prices, true as seen from range(1, -1, -1) t(n)) to '{plain}'""")
+    verdict = subprocess.run([sys.argv[1], "validate", plain, "--format", "json"], stdout=subprocess.PIPE)
+    errors = [f for f in json.loads(verdict.stdout)["findings"] if f["severity"] == "error"]
+    expect("a faulty row", [(f["line"], f["path"]) for f in errors], [(2, "dialog[0].line_id")])
+    babizoo("convert", plain, "-o", scratch / "again", "--quiet", "--on-error", "skip")
+    record = json.loads(babizoo("show", scratch / "again", "--json"))
+    expect("other types", record["extra"], {"prices": {"7": -1.5}, "seen": True})
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -143,6 +176,7 @@ def main() -> None:
             check_shards(corpus)
             check_values(corpus, records_a_shard=50)
             check_formats(corpus, scratch)
+            check_writers(corpus, scratch)
             check_datasets(corpus, scratch, subsets)
             print(f"{command[0]}: pyarrow, DuckDB and datasets agree with the manifest on {shards} shards")
 
