@@ -32,7 +32,7 @@ test-install: build dist
 FUZZTIME ?= 3m
 fuzz:
 	for target in $$(go test -list '^Fuzz' ./internal/fuzz | grep '^Fuzz'); do \
-		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) ./internal/fuzz || exit; \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./internal/fuzz || exit; \
 	done
 
 interop: build $(PYTHON_READY)

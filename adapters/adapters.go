@@ -84,7 +84,7 @@ type Line struct {
 	Number int      // in the file, from 1
 	ID     int      // the number that starts it, in the Numbered layout
 	Text   string   // all after the ID, trimmed of spaces and tabs
-	Fields []string // all after the ID, cut at tabs and each trimmed; nil in the JSON layouts
+	Fields []string // all after the ID, cut at its first 255 tabs and each trimmed; nil in the JSON layouts
 }
 
 // Field returns field i, or "" if the line has no such field.

@@ -120,6 +120,9 @@ func (j *job) parseBlock(parser adapters.Parser, blocks *scan.Scanner, s *sink) 
 	if line := scan.Quoted(block); line > 0 && s.record != nil {
 		s.Warn(line, "quoted-field", "a field stands in quotes, which are kept as text; if a spreadsheet added them, use the original file")
 	}
+	if s.record != nil && len(block.Lines) > batchTurns { // growing by steps would take several times the memory
+		s.record.Dialog = make([]unified.Turn, 0, 2*len(block.Lines))
+	}
 	own := len(faults)
 	for _, f := range findingsIn(parseSafely(parser, block, s)) {
 		if !slices.ContainsFunc(faults[:own], func(cause unified.Finding) bool {
@@ -202,7 +205,7 @@ func (j *job) readRecords(ctx context.Context, p part, r *receipt, send func(*ba
 				faults = findingsIn(j.checkTasks(record))
 			}
 			// A record whose only faults are of single fields is whole enough for the other rules.
-			if faults == nil || j.validating && !slices.ContainsFunc(faults, func(f unified.Finding) bool { return f.Path == "" || f.Rule == "id" || f.Rule == "json" }) {
+			if faults == nil || j.validating && !slices.ContainsFunc(faults, func(f unified.Finding) bool { return f.Path == "" || f.Rule != "schema" && f.Rule != "task" }) {
 				source := ""
 				if p.isJSON() && p.file.Rows == "" {
 					source = block.Lines[0].Text

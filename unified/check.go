@@ -38,6 +38,8 @@ func findingsOf(faults []shape.Fault) (findings []Finding) {
 		switch fault.Kind {
 		case shape.Syntax:
 			f.Rule = "json"
+		case shape.Limit:
+			f.Rule = "limit"
 		case shape.UnknownKey:
 			f.Severity, f.Rule = Warning, "unknown-key"
 		case shape.MisspeltKey:
@@ -65,7 +67,7 @@ func join(findings []Finding) error {
 func (r *Record) Decode(text []byte) []Finding {
 	*r = Record{}
 	faults := shape.Decode(recordShape, text, r)
-	if slices.ContainsFunc(faults, func(f shape.Fault) bool { return f.Kind == shape.Syntax }) {
+	if slices.ContainsFunc(faults, shape.Fault.Fatal) {
 		return findingsOf(faults)
 	}
 	if r.Knowledge != nil {

@@ -70,8 +70,8 @@ func addStatement(r *unified.Record, line adapters.Line) error {
 func (p parser) addQuestion(r *unified.Record, line adapters.Line, sink adapters.Sink) error {
 	turns.Add(r, unified.User, line, line.Fields[0])
 	if line.Width() > 3 {
-		return unified.Errorf(line.Number, "fields", "the line has %d fields, but a question has three: "+
-			"its text, the answer and the supporting facts", line.Width())
+		return unified.Errorf(line.Number, "fields", "the line has more fields than a question's three: "+
+			"its text, the answer and the supporting facts")
 	}
 	answers, kind := p.split(line, sink)
 	if slices.Contains(answers, "") {

@@ -80,7 +80,7 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 func readReward(line, first adapters.Line) (*float64, error) {
 	switch {
 	case line.Width() > 3:
-		return nil, unified.Errorf(line.Number, "fields", "the line has %d fields, but this format has three: text, answer and reward", line.Width())
+		return nil, unified.Errorf(line.Number, "fields", "the line has more fields than this format's three: text, answer and reward")
 	case line.Width() < 2 || line.Width() == 2 && first.Width() == 3:
 		return nil, turns.MissingTab(line, "the text, a tab, the answer if there is one, a tab and the reward")
 	}

@@ -33,8 +33,7 @@ func Read(b adapters.Block, sink adapters.Sink, task unified.Task) error {
 	r := sink.Record()
 	return turns.EachLine(b.Lines, func(line adapters.Line) error {
 		if line.Width() > fields {
-			return unified.Errorf(line.Number, "fields", "the line has %d fields, but this format has at most four: "+
-				"text, labels, reward and candidates", line.Width())
+			return unified.Errorf(line.Number, "fields", "the line has more fields than this format's four: text, labels, reward and candidates")
 		}
 		reward, err := turns.Reward(line)
 		if err != nil {

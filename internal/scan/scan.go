@@ -20,7 +20,7 @@ const (
 	// A line is a turn or two, so these bound a record's memory before it is parsed. A book has some
 	// 10,000 lines.
 	maxRecordLines, maxResourceLines = 100_000, 1 << 20
-	maxFields                        = 16 // the last of them holds the rest of the line
+	maxFields                        = 256 // the last of them holds the rest of the line
 	maxBlockFaults                   = 100
 
 	bom = "\ufeff"

@@ -3,6 +3,7 @@ package shape
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -82,6 +83,8 @@ func (n *Node) checkList(p unsafe.Pointer) (all faults) {
 	switch {
 	case (*sliceHeader)(p).data == nil:
 		return faultf("is missing")
+	case length > maxItems:
+		return faults{{Kind: Limit, Message: fmt.Sprintf("is longer than the limit of %d items", maxItems)}}
 	case length == 0 && n.rules.nonempty:
 		return faultf("must not be empty")
 	}

@@ -30,12 +30,12 @@ const extraField = "extra"
 func Decode[T any](n *Node, text []byte, row *T) []Fault {
 	d := decoder{in: jsontext.NewDecoder(bytes.NewBuffer(text))}
 	if TooDeep(text) {
-		return d.stop("JSON nests deeper than the limit of %d", MaxDepth)
+		return d.stop(Limit, "JSON nests deeper than the limit of %d", MaxDepth)
 	}
 	all := d.object(n, unsafe.Pointer(row))
 	if !d.stopped {
 		if _, err := d.in.ReadToken(); !errors.Is(err, io.EOF) {
-			all = append(all, d.stop("more text follows the JSON object")...)
+			all = append(all, d.stop(Syntax, "more text follows the JSON object")...)
 		}
 	}
 	return all
@@ -67,13 +67,13 @@ type decoder struct {
 	stopped bool
 }
 
-func (d *decoder) stop(format string, args ...any) faults {
+func (d *decoder) stop(kind FaultKind, format string, args ...any) faults {
 	fault := faultf(format, args...)
-	fault[0].Kind, d.stopped = Syntax, true
+	fault[0].Kind, d.stopped = kind, true
 	return fault
 }
 
-func (d *decoder) syntax(err error) faults { return d.stop("%s", SyntaxMessage(err)) }
+func (d *decoder) syntax(err error) faults { return d.stop(Syntax, "%s", SyntaxMessage(err)) }
 
 // extra gathers the members of a future JSON object.
 type extra struct {
@@ -209,9 +209,9 @@ func (d *decoder) list(n *Node, p unsafe.Pointer) (all faults) {
 	n.MakeList(p, 0)
 	for i := 0; d.in.PeekKind() != ']'; i++ {
 		if d.items++; i == maxObjects && n.Elem.Kind == Struct {
-			return append(all, d.stop("is longer than the limit of %d objects", maxObjects)...)
+			return append(all, d.stop(Limit, "is longer than the limit of %d objects", maxObjects)...)
 		} else if d.items > maxItems {
-			return append(all, d.stop("the record's lists together are longer than the limit of %d items", maxItems)...)
+			return append(all, d.stop(Limit, "the record's lists together are longer than the limit of %d items", maxItems)...)
 		}
 		if fault := d.value(n.Elem, n.grow(p)); fault != nil {
 			if all = all.add(index(i), fault); d.stopped {

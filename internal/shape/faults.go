@@ -25,9 +25,13 @@ type FaultKind int
 const (
 	BrokenRule FaultKind = iota
 	Syntax               // nothing after it could be read
+	Limit                // likewise
 	UnknownKey
 	MisspeltKey
 )
+
+// Fatal reports whether the fault ended the reading of its row.
+func (f Fault) Fatal() bool { return f.Kind == Syntax || f.Kind == Limit }
 
 // faults is nil for a valid row.
 type faults []Fault
@@ -44,7 +48,7 @@ func (all faults) add(step string, inner faults) faults {
 			f.Path = "." + f.Path
 		}
 		// Unknown keys must not crowd out an error.
-		if f.Path = step + f.Path; len(all) < maxFaults || f.Kind <= Syntax && len(all) < 2*maxFaults || f.Kind == Syntax {
+		if f.Path = step + f.Path; len(all) < maxFaults || f.Kind == BrokenRule && len(all) < 2*maxFaults || f.Fatal() {
 			all = append(all, f)
 		}
 	}

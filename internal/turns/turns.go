@@ -76,8 +76,7 @@ func RequirePair(line adapters.Line, first, second string) error {
 	case len(line.Fields) == 1:
 		return MissingTab(line, "a "+first+", a tab and the "+second)
 	case line.Width() > 2:
-		return unified.Errorf(line.Number, "fields", "the line has %d fields, but this format has two: the %s and the %s",
-			line.Width(), first, second)
+		return unified.Errorf(line.Number, "fields", "the line has more fields than this format's two: the %s and the %s", first, second)
 	case line.Fields[1] == "":
 		return unified.Errorf(line.Number, "empty-answer", "the %s is empty", second)
 	}
