@@ -8,7 +8,7 @@ CONDA ?= micromamba
 PYTHON_ENV := $(CACHE)/python-$(firstword $(shell cksum < scripts/interop/packages.txt))
 PYTHON_READY := $(PYTHON_ENV)/.ready
 
-.PHONY: build demo test test-race test-data test-install fuzz interop lint dist clean
+.PHONY: build demo test test-race test-data test-browser test-install fuzz interop lint dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/babizoo
@@ -25,6 +25,10 @@ test-race:
 test-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
 	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" go test -count=1 -run RealData -v ./pipeline ./cmd/babizoo
+
+BROWSER_PROGRAM ?= chromium
+test-browser:
+	BABIZOO_BROWSER=$(BROWSER_PROGRAM) go test -count=1 -run Browser -v ./stats
 
 test-install: build dist
 	scripts/check_install.sh

@@ -12,6 +12,7 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/card"
+	"github.com/babizoo/babizoo/internal/census"
 	"github.com/babizoo/babizoo/internal/fault"
 	"github.com/babizoo/babizoo/internal/shape"
 	"github.com/babizoo/babizoo/internal/terminal"
@@ -57,13 +58,13 @@ func (j *job) summarize(p *plan, receipts []*receipt) Summary {
 		if coverage.Questions > 0 {
 			summary.Knowledge = append(summary.Knowledge, coverage)
 		}
-		for _, split := range stats.Merge(counts).Splits {
+		for _, split := range census.Sum(counts).Splits {
 			if all = append(all, split); j.validating && j.validation.Published || !j.validating && first.adapter != nil {
 				j.comparePublished(first, split, &findings)
 			}
 		}
 	}
-	summary.Stats, summary.Findings = stats.Merge(all), findings.listed
+	summary.Stats, summary.Findings = census.Sum(all), findings.listed
 	return summary
 }
 
@@ -112,7 +113,11 @@ func (j *job) commit(ctx context.Context, p *plan, receipts []*receipt) (Summary
 	if summary.Rejected > 0 {
 		errs = append(errs, add("rejects.jsonl", corpus.KindRejects, summary.Rejected, func(out io.Writer) error { return j.joinRejects(ctx, out, receipts) }))
 	}
-	if j.writesRecords && j.linearizer != nil {
+	if j.takesCensus() {
+		var err error
+		if summary.Stats, err = j.mergeCensus(ctx, m, receipts); err != nil {
+			return summary, err
+		}
 		errs = append(errs,
 			add("stats/stats.json", corpus.KindStats, 0, func(out io.Writer) error { return summary.Stats.Write(out, "json") }),
 			add("stats/stats.md", corpus.KindStats, 0, func(out io.Writer) error { return summary.Stats.Write(out, "markdown") }))
@@ -123,6 +128,10 @@ func (j *job) commit(ctx context.Context, p *plan, receipts []*receipt) (Summary
 		if err == nil {
 			_, err = out.Write(text)
 		}
+		if err == nil && j.writesRecords {
+			_, err = io.WriteString(out, "\n")
+			err = cmp.Or(err, summary.Stats.Write(out, "markdown"))
+		}
 		return err
 	}))
 	if err := cmp.Or(errs...); err != nil {
@@ -131,6 +140,16 @@ func (j *job) commit(ctx context.Context, p *plan, receipts []*receipt) (Summary
 	sortFiles(m)
 	summary.Files = int64(len(m.Files))
 	return summary, j.folder.Commit(ctx, m)
+}
+
+func (j *job) mergeCensus(ctx context.Context, m *corpus.Manifest, receipts []*receipt) (*stats.Stats, error) {
+	var parts []census.Part
+	for _, r := range receipts {
+		for _, f := range r.census {
+			parts = append(parts, census.Part{Store: j.store, Name: j.folder.Staged(f.Path), SharedCandidates: sharedCandidates(m, r.shard)})
+		}
+	}
+	return census.Merge(ctx, parts, census.Options{Workers: j.Workers})
 }
 
 // cardColumns describes the sequences if they are JSONL, which does not tell its columns as Parquet does.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/census"
 	"github.com/babizoo/babizoo/internal/export"
 	"github.com/babizoo/babizoo/internal/fault"
 	"github.com/babizoo/babizoo/internal/ordered"
@@ -61,7 +62,7 @@ func (j *job) export(ctx context.Context, location, out string, format export.Fo
 		summary.Examples += s.Examples
 		summary.Omitted += s.Omitted
 	}
-	if summary.Stats, summary.Files = stats.Merge(counts), int64(len(m.Files)); summary.Files == 0 {
+	if summary.Stats, summary.Files = census.Sum(counts), int64(len(m.Files)); summary.Files == 0 {
 		return summary, j.nothingToWrite(summary)
 	}
 	sortFiles(m)
@@ -81,7 +82,7 @@ func (j *job) connect(ctx context.Context, s *exported) {
 				s.counts = append(s.counts, stats.Split{})
 				for r, err := range s.Corpus.Read(ctx, shard) {
 					if err == nil {
-						s.counts[len(s.counts)-1].Add(r)
+						census.Count(&s.counts[len(s.counts)-1], r)
 					}
 					if !yield(r, err) || err != nil {
 						return

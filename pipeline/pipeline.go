@@ -28,7 +28,8 @@ var ErrUsage = fault.ErrUsage
 
 // Summary says what a job did.
 type Summary struct {
-	// Stats counts the records that were read and not rejected.
+	// Stats is of the records that were read and not rejected. Only Build takes all the figures; the
+	// other jobs count records, turns, replies and examples.
 	Stats *stats.Stats
 	// Examples counts the examples that were written, and Files the files that the manifest lists.
 	Examples, Files int64

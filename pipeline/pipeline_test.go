@@ -113,8 +113,9 @@ func TestOutputsFitTheirSchemasAndEachOther(t *testing.T) {
 		counts[string(example.Task)]++
 		counts["total"]++
 	}
-	recounted, err := stats.Compute(t.Context(), got.Corpus, stats.Options{})
+	recounted, err := pipeline.Stats(t.Context(), got.Folder, pipeline.StatsOptions{})
 	ct.Must(t, err)
+	ct.Must(t, schematest.Compile(t, "stats").Validate(schematest.Parse(t, []byte(files["stats/stats.json"]))))
 	ct.Equal(t, recounted, files["stats/stats.json"])
 	if !maps.Equal(counts, got.Stats.Tasks) {
 		t.Errorf("the sequences hold %v, but the table says %v", counts, got.Stats.Tasks)

@@ -40,6 +40,7 @@ func TestRealData(t *testing.T) {
 	ct.Must(t, err)
 
 	t.Run("counts", c.counts)
+	t.Run("figures", c.figures)
 	t.Run("same bytes", c.sameBytes)
 	t.Run("records", c.records)
 	t.Run("nothing is lost", c.nothingIsLost)

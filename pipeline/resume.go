@@ -20,6 +20,7 @@ import (
 // savedReceipt is a receipt as it lies in the work area.
 type savedReceipt struct {
 	Shard, Sequences, Rejects corpus.File
+	Census                    []corpus.File
 	Counts                    stats.Split
 	Coverage                  Coverage
 	Budget                    linearize.Tally
@@ -57,13 +58,13 @@ func (j *job) recall(ctx context.Context, p part) *receipt {
 	if err != nil || json.Unmarshal(text, &saved) != nil {
 		return nil
 	}
-	for _, f := range []corpus.File{saved.Shard, saved.Sequences, saved.Rejects} {
+	for _, f := range append([]corpus.File{saved.Shard, saved.Sequences, saved.Rejects}, saved.Census...) {
 		if f.Rows > 0 && !j.folder.Holds(ctx, f) {
 			return nil
 		}
 	}
 	return &receipt{
-		shard: saved.Shard, sequences: saved.Sequences, rejects: saved.Rejects, counts: saved.Counts, coverage: saved.Coverage,
+		shard: saved.Shard, sequences: saved.Sequences, rejects: saved.Rejects, census: saved.Census, counts: saved.Counts, coverage: saved.Coverage,
 		budget: saved.Budget, findings: tally{listed: saved.Findings}, rejected: saved.Rejected, reused: true,
 	}
 }
@@ -72,7 +73,7 @@ func (j *job) recall(ctx context.Context, p part) *receipt {
 func (j *job) remember(ctx context.Context, p part, r *receipt) error {
 	return store.Put(ctx, j.store, j.receiptName(p), false, func(out io.Writer) error {
 		return json.NewEncoder(out).Encode(savedReceipt{
-			Shard: r.shard, Sequences: r.sequences, Rejects: r.rejects, Counts: r.counts, Coverage: r.coverage,
+			Shard: r.shard, Sequences: r.sequences, Rejects: r.rejects, Census: r.census, Counts: r.counts, Coverage: r.coverage,
 			Budget: r.budget, Findings: r.findings.listed, Rejected: r.rejected,
 		})
 	})

@@ -5,11 +5,15 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/census"
 	"github.com/babizoo/babizoo/internal/rows"
+	"github.com/babizoo/babizoo/internal/tokens"
 	"github.com/babizoo/babizoo/internal/words"
+	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -17,7 +21,7 @@ import (
 func (j *job) stages(p part, r *receipt) []stage {
 	stages := []stage{func(_ context.Context, records iter.Seq[*unified.Record]) error {
 		for record := range records {
-			if r.counts.Add(record); p.needs[roleKnowledge] != nil {
+			if census.Count(&r.counts, record); p.needs[roleKnowledge] != nil {
 				r.coverage.add(record, j.Knowledge == "kb")
 			}
 		}
@@ -41,18 +45,58 @@ func (j *job) stages(p part, r *receipt) []stage {
 		})
 	}
 	if j.linearizer != nil && !j.validating {
-		stages = append(stages, func(ctx context.Context, records iter.Seq[*unified.Record]) (err error) {
-			linearizer, format := j.linearizer.WithTally(&r.budget), j.examples.tableFormat()
-			r.sequences, err = j.put(ctx, p.entry(corpus.KindSequences, format), func(out io.Writer) (int64, error) {
-				if j.examples.Format == "chat" {
-					return rows.Write(ctx, out, format, rowsOf(records, linearizer.Chats), j.examples.unusedColumns()...)
-				}
-				return rows.Write(ctx, out, format, rowsOf(records, linearizer.Examples))
-			})
-			return err
+		stages = append(stages, func(ctx context.Context, records iter.Seq[*unified.Record]) error {
+			return j.writeSequences(ctx, p, r, records)
 		})
 	}
 	return stages
+}
+
+// writeSequences is the stage of the examples. In a build it takes the census too, which needs them.
+func (j *job) writeSequences(ctx context.Context, p part, r *receipt, records iter.Seq[*unified.Record]) (err error) {
+	linearizer, format := j.linearizer.WithTally(&r.budget), j.examples.tableFormat()
+	examples := linearizer.Examples
+	var counter *census.Counter
+	if j.takesCensus() {
+		counter = census.NewCounter(new(tokens.Counter), func(write func(io.Writer) error) error {
+			f, err := j.folder.Scratch(ctx, p.entry("census", strconv.Itoa(len(r.census))).Path, write)
+			r.census = append(r.census, f)
+			return err
+		})
+		examples = counted(counter, linearizer)
+	}
+	r.sequences, err = j.put(ctx, p.entry(corpus.KindSequences, format), func(out io.Writer) (int64, error) {
+		if j.examples.Format == "chat" {
+			return rows.Write(ctx, out, format, rowsOf(records, linearizer.Chats), j.examples.unusedColumns()...)
+		}
+		return rows.Write(ctx, out, format, rowsOf(records, examples))
+	})
+	if err == nil && counter != nil {
+		err = counter.Flush()
+	}
+	return err
+}
+
+func (j *job) takesCensus() bool { return j.writesRecords && j.linearizer != nil }
+
+// counted is Linearizer.Examples, with the record and each example going through the counter.
+func counted(counter *census.Counter, l *linearize.Linearizer) func(*unified.Record) iter.Seq2[linearize.Example, error] {
+	return func(r *unified.Record) iter.Seq2[linearize.Example, error] {
+		return func(yield func(linearize.Example, error) bool) {
+			if err := counter.Record(r); err != nil {
+				yield(linearize.Example{}, err)
+				return
+			}
+			for e, err := range l.Examples(r) {
+				if err == nil {
+					err = counter.Example(&e)
+				}
+				if !yield(e, err) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // rowsOf returns a producer of the rows that each record gives.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/babizoo/babizoo/internal/census"
 	"github.com/babizoo/babizoo/internal/input"
 	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/internal/teamschema"
@@ -85,7 +86,7 @@ func Validate(ctx context.Context, paths []string, o ValidateOptions) (all Summa
 		return repeated || slices.Contains(o.Ignore, f.Rule)
 	})
 	slices.SortStableFunc(all.Findings, func(a, b Reported) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line)) })
-	all.Stats = stats.Merge(counts)
+	all.Stats = census.Sum(counts)
 	return all, nil
 }
 

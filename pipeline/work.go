@@ -22,6 +22,7 @@ import (
 type receipt struct {
 	shard     corpus.File // of records, or of a resource
 	sequences corpus.File
+	census    []corpus.File
 	counts    stats.Split
 	coverage  Coverage
 	budget    linearize.Tally

@@ -11,7 +11,7 @@ import (
 var files embed.FS
 
 // Names lists the schemas.
-func Names() []string { return []string{"record", "example", "chat", "manifest"} }
+func Names() []string { return []string{"record", "example", "chat", "manifest", "stats"} }
 
 // Get returns the text of the named schema. Each stands alone, without references to other files.
 func Get(name string) ([]byte, error) {

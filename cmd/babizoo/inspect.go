@@ -14,35 +14,7 @@ import (
 	"github.com/babizoo/babizoo/internal/version"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/schemas"
-	"github.com/babizoo/babizoo/stats"
 )
-
-func (a *app) stats() *cobra.Command {
-	var o stats.Options
-	var format string
-	cmd := &cobra.Command{
-		Use:     "stats CORPUS",
-		Short:   "Print the counts per split, and the task table",
-		Long:    "Count the records, turns, replies and examples of each split, and the examples of each task family.",
-		Example: "  babizoo stats corpus\n  babizoo stats corpus --split train --format json",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := corpus.Open(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			counts, err := stats.Compute(cmd.Context(), c, o)
-			if err != nil {
-				return err
-			}
-			return counts.Write(a.stdout, format)
-		},
-	}
-	addSelection(cmd, &o.Selection)
-	addWorkers(cmd, &o.Workers)
-	addChoice(cmd, &format, "format", "how to print the tables", stats.Formats()...)
-	return cmd
-}
 
 type showOptions struct {
 	selection corpus.Selection

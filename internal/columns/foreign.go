@@ -231,11 +231,11 @@ func (a *assembler) value(text []byte, f *field) []byte {
 
 func (c *cursor) fill() error {
 	decimal, isDecimal := c.reader.Descriptor().LogicalType().(schema.DecimalLogicalType)
-	number := func(n fmt.Stringer) ([]byte, error) {
+	number := func(n fmt.Stringer) []byte {
 		if isDecimal {
-			return fmt.Appendf(nil, "%se-%d", n, decimal.Scale()), nil
+			return fmt.Appendf(nil, "%se-%d", n, decimal.Scale())
 		}
-		return []byte(n.String()), nil
+		return []byte(n.String())
 	}
 	bytes := func(b []byte) ([]byte, error) {
 		if !isDecimal {
@@ -245,7 +245,7 @@ func (c *cursor) fill() error {
 		if len(b) > 0 && b[0] >= 0x80 { // two's complement
 			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
 		}
-		return number(n)
+		return number(n), nil
 	}
 	float := func(f float64, bits int) ([]byte, error) {
 		if math.IsNaN(f) { // pandas's word for a gap
@@ -257,9 +257,9 @@ func (c *cursor) fill() error {
 	case *file.BooleanColumnChunkReader:
 		return fill(c, r.ReadBatch, func(v bool) ([]byte, error) { return strconv.AppendBool(nil, v), nil })
 	case *file.Int32ColumnChunkReader:
-		return fill(c, r.ReadBatch, func(v int32) ([]byte, error) { return number(big.NewInt(int64(v))) })
+		return fill(c, r.ReadBatch, func(v int32) ([]byte, error) { return number(big.NewInt(int64(v))), nil })
 	case *file.Int64ColumnChunkReader:
-		return fill(c, r.ReadBatch, func(v int64) ([]byte, error) { return number(big.NewInt(v)) })
+		return fill(c, r.ReadBatch, func(v int64) ([]byte, error) { return number(big.NewInt(v)), nil })
 	case *file.Int96ColumnChunkReader:
 		return fill(c, r.ReadBatch, func(v parquet.Int96) ([]byte, error) { return v.ToTime().MarshalJSON() })
 	case *file.Float32ColumnChunkReader:

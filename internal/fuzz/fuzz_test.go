@@ -189,8 +189,10 @@ func FuzzParquet(f *testing.F) {
 		if got, err := columns.ToJSONL(io.Discard, in, size); err == nil && got != want {
 			t.Fatalf("%d of %d rows", got, want)
 		}
-		for range unified.ReadParquet(in, size) {
-			continue
+		for r, err := range unified.ReadParquet(in, size) {
+			if (r == nil) == (err == nil) {
+				t.Fatalf("the record %v came with the error %v", r, err)
+			}
 		}
 		got := int64(0)
 		for _, err := range columns.Read[small](in, size) {

@@ -42,7 +42,7 @@ func (f *Folder) Commit(ctx context.Context, m *corpus.Manifest) error {
 	if err != nil {
 		return err
 	}
-	if err := f.syncFolders(ctx, f.staged(""), m.Files); err != nil {
+	if err := f.syncFolders(ctx, f.Staged(""), m.Files); err != nil {
 		return err
 	}
 	if err := store.WriteFile(ctx, f.store, f.journal(), text); err != nil {
@@ -133,10 +133,10 @@ func (f *Folder) carryOut(ctx context.Context, j journal) error {
 	if err != nil {
 		return err
 	}
-	if err := store.WriteFile(ctx, f.store, f.staged(manifestName), append(text, '\n')); err != nil {
+	if err := store.WriteFile(ctx, f.store, f.Staged(manifestName), append(text, '\n')); err != nil {
 		return err
 	}
-	if err := f.store.Move(ctx, f.staged(manifestName), path.Join(f.name, manifestName)); err != nil {
+	if err := f.store.Move(ctx, f.Staged(manifestName), path.Join(f.name, manifestName)); err != nil {
 		return err
 	}
 	if err := f.store.Sync(ctx, f.name); err != nil {
@@ -147,7 +147,7 @@ func (f *Folder) carryOut(ctx context.Context, j journal) error {
 
 func (f *Folder) place(ctx context.Context, file corpus.File) error {
 	name := path.Join(f.name, file.Path)
-	if err := f.store.Move(ctx, f.staged(file.Path), name); !errors.Is(err, fs.ErrNotExist) {
+	if err := f.store.Move(ctx, f.Staged(file.Path), name); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	placed, err := f.matches(ctx, name, file)

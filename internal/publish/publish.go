@@ -116,8 +116,10 @@ func (f *Folder) Work(name string) string { return path.Join(f.name, WorkArea, n
 // Spool returns the folder for unpacked and decoded inputs, which no later run reuses.
 func (f *Folder) Spool() string { return f.Work("spool") }
 
-func (f *Folder) staged(name string) string { return f.Work("new/" + name) }
-func (f *Folder) journal() string           { return f.Work("journal.json") }
+// Staged returns where a file lies until the commit.
+func (f *Folder) Staged(name string) string { return f.Work("new/" + name) }
+
+func (f *Folder) journal() string { return f.Work("journal.json") }
 
 // Release gives the folder up. It keeps the work area for the next run if asked to, or if that holds an
 // unfinished commit; and it removes the folder if Claim made it and it stayed empty. What it fails to remove

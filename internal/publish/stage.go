@@ -23,7 +23,7 @@ type Staging struct {
 
 // Begin starts the file of an entry.
 func (f *Folder) Begin(ctx context.Context, entry corpus.File) (*Staging, error) {
-	out, err := f.store.Create(ctx, f.staged(entry.Path), true)
+	out, err := f.store.Create(ctx, f.Staged(entry.Path), true)
 	if err != nil {
 		return nil, err
 	}
@@ -58,18 +58,25 @@ func (f *Folder) Stage(ctx context.Context, entry corpus.File, fill func(io.Writ
 	return s.Finish(rows)
 }
 
+// Scratch writes a file that only the commit reads. It is not synced: Holds tells if it was lost.
+func (f *Folder) Scratch(ctx context.Context, name string, fill func(io.Writer) error) (corpus.File, error) {
+	sum := NewChecksum()
+	err := store.Put(ctx, f.store, f.Staged(name), false, func(out io.Writer) error { return fill(io.MultiWriter(out, sum)) })
+	return corpus.File{Path: name, Rows: 1, Bytes: sum.Bytes, SHA256: sum.Hex()}, err
+}
+
 // OpenStaged reads a staged file.
 func (f *Folder) OpenStaged(ctx context.Context, entry corpus.File) (store.Reader, error) {
-	return f.store.Open(ctx, f.staged(entry.Path))
+	return f.store.Open(ctx, f.Staged(entry.Path))
 }
 
 // Holds reports whether Commit could list the entry: its file is staged, or an earlier commit has placed it.
 func (f *Folder) Holds(ctx context.Context, entry corpus.File) bool {
-	if same, _ := f.matches(ctx, f.staged(entry.Path), entry); same { // a file that cannot be read is made again
+	if same, _ := f.matches(ctx, f.Staged(entry.Path), entry); same { // a file that cannot be read is made again
 		return true
 	}
 	same, _ := f.matches(ctx, path.Join(f.name, entry.Path), entry)
-	return same && f.store.Delete(ctx, f.staged(entry.Path)) == nil
+	return same && f.store.Delete(ctx, f.Staged(entry.Path)) == nil
 }
 
 // matches reports whether a file is there with the entry's bytes.

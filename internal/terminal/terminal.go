@@ -34,6 +34,18 @@ func Number[N int | int64](n N) string {
 	return digits
 }
 
+// Percent returns a share such as "74.1%". It never rounds a part to none or to all.
+func Percent(part, whole int64) string {
+	switch text := strconv.FormatFloat(100*float64(part)/float64(max(whole, 1)), 'f', 1, 64); {
+	case text == "0.0" && part > 0:
+		return "<0.1%"
+	case text == "100.0" && part < whole:
+		return ">99.9%"
+	default:
+		return text + "%"
+	}
+}
+
 // Count returns "1 record" or "2 records".
 func Count[N int | int64](n N, noun string) string {
 	if n != 1 {

@@ -4,7 +4,6 @@ package tokens
 import (
 	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/tiktoken-go/tokenizer/codec"
@@ -21,7 +20,7 @@ const (
 	longestCached = 512
 )
 
-// Counter counts tokens. It may be used from several goroutines.
+// Counter counts tokens; the zero value counts words. It may be used from several goroutines.
 type Counter struct {
 	codec  *codec.Codec // nil for words
 	caches sync.Pool
@@ -41,9 +40,6 @@ func New(name string) (*Counter, error) {
 	}
 	return c, nil
 }
-
-// isSpace is the white space of Python's str.split, with which users will count again.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || '\x1c' <= r && r <= '\x1f' }
 
 // StartsAfresh reports whether text, put after a newline, has the tokens that it has alone. The
 // tokenizers join to a newline only further white space, and o200k_base a slash.
@@ -93,14 +89,15 @@ func (c *Counter) countLine(line string, cache map[string]int) (int, error) {
 	return count, err
 }
 
-func countWords(text string) (count int) {
-	inWord := false
-	for _, r := range text {
-		space := r == ' ' || (r < ' ' || r > '~') && isSpace(r)
-		if !space && !inWord {
-			count++
-		}
-		inWord = !space
+// Each calls use with each token of a text.
+func (c *Counter) Each(text string, use func(token string)) error {
+	if c.codec == nil {
+		eachWord(text, use)
+		return nil
 	}
-	return count
+	_, all, err := c.codec.Encode(text)
+	for _, token := range all {
+		use(token)
+	}
+	return err
 }

@@ -57,6 +57,40 @@ def check_shards(corpus: Path) -> None:
     expect("tasks", dict(tasks), {task: n for task, n in stats["tasks"].items() if n})
 
 
+FIGURES = r"""
+with records as (
+    select dataset, subset, split, id, dialog,
+        to_json({turns: [[t.roles, [t.utterance]] for t in dialog], knowledge: knowledge})::text as whole
+    from read_parquet($corpus || '/records/*/*/*.parquet')
+), examples as (
+    select e.dataset, e.subset, e.split, task, md5(if(by_prompt, prompt, whole)) as data,
+        if(by_prompt, '', e.id[len(record_id) + 1:]) as place,
+        len(regexp_extract_all(prompt, '[^\s\pZ]+')) as length
+    from (
+        select *, task in ('MRC', 'MCQA', 'QA', 'REC', 'SP') as by_prompt
+        from read_parquet($corpus || '/sequences/*/*/*.parquet')
+    ) e join records on records.id = record_id
+), train as (select distinct dataset, subset, data, true as known from examples where split = 'train')
+select dataset, subset, split, count(*) - count(distinct (task, data, place)),
+    count(known) filter (split <> 'train'), sum(length), quantile_disc(length, 0.5), max(length)
+from examples left join train using (dataset, subset, data) group by all
+"""
+
+
+def check_figures(corpus: Path) -> None:
+    """DuckDB finds the same repeats, overlap and prompt lengths in the shards."""
+    found = {row[:3]: row[3:] for row in duckdb.execute(FIGURES, {"corpus": str(corpus)}).fetchall()}
+    stats = json.loads((corpus / "stats/stats.json").read_text())
+    jsonschema.validate(stats, json.loads(babizoo("schema", "stats")))
+    for s in stats["splits"]:
+        name, prompts = (
+            (s["dataset"], s["subset"], s["split"]),
+            [s["prompts"][k] for k in ("tokens", "p50", "max")],
+        )
+        ours = (s["duplicates"]["examples"], s["overlap"]["examples"], *prompts)
+        expect(f"the figures of {name}", ours, found.get(name, (0,) * len(ours)))
+
+
 def as_json(value: object) -> object:
     """Turn a Parquet row into the record's JSON form, by the rules in docs/record.md."""
     if isinstance(value, list):
@@ -174,6 +208,7 @@ def main() -> None:
             babizoo(*command, "-o", corpus, "--quiet")
             shards = len(files(corpus))
             check_shards(corpus)
+            check_figures(corpus)
             check_values(corpus, records_a_shard=50)
             check_formats(corpus, scratch)
             check_writers(corpus, scratch)
