@@ -20,11 +20,11 @@ test:
 	go test ./...
 
 test-race:
-	BABIZOO_DATA= go test -race -short ./pipeline ./corpus ./stats ./cmd/... ./internal/...
+	BABIZOO_DATA= go test -race -short ./pipeline ./mixture ./corpus ./stats ./cmd/... ./internal/...
 
 test-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
-	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" go test -count=1 -run RealData -v ./pipeline ./cmd/babizoo
+	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" go test -count=1 -run RealData -v ./pipeline ./mixture ./cmd/babizoo
 
 BROWSER_PROGRAM ?= chromium
 test-browser:

@@ -81,7 +81,7 @@ func fileError(file, rule, format string, args ...any) error {
 // that selects nothing is an error that lists what there is.
 func (c *Corpus) Shards(s Selection) ([]File, error) {
 	if c.Manifest.Kind != "corpus" {
-		return nil, fault.Usagef("%s holds the output of linearize, not records; name the corpus that it was made from", c.location)
+		return nil, fault.Usagef("%s holds the output of linearize or mix, not records; name the corpus that it was made from", c.location)
 	}
 	var shards []File
 	var keys []selection.Key

@@ -1,5 +1,7 @@
 package corpus
 
+import "encoding/json"
+
 // FormatVersion is the version of the folder layout and the record that this release writes.
 const FormatVersion = 1
 
@@ -8,13 +10,18 @@ type Manifest struct {
 	FormatVersion int    `json:"format_version"`
 	Tool          string `json:"tool"`
 	ToolVersion   string `json:"tool_version"`
-	// Kind is "corpus", "sequences", or the name of another format of linearize.
-	Kind     string            `json:"kind"`
-	Options  map[string]string `json:"options"`
-	Counts   map[string]int64  `json:"counts,omitzero"`
-	Datasets []Dataset         `json:"datasets"`
-	Inputs   []Input           `json:"inputs"`
-	Files    []File            `json:"files"`
+	// Kind is "corpus", "mixture", "sequences", or the name of another format of linearize.
+	Kind    string            `json:"kind"`
+	Options map[string]string `json:"options"`
+	Counts  map[string]int64  `json:"counts,omitzero"`
+	// Seed, Recipe and Plan are a mixture's. The last two are a mixture.Recipe and a mixture.Plan.
+	Seed   *int64          `json:"seed,omitzero"`
+	Recipe json.RawMessage `json:"recipe,omitzero"`
+	Plan   json.RawMessage `json:"plan,omitzero"`
+
+	Datasets []Dataset `json:"datasets"`
+	Inputs   []Input   `json:"inputs"`
+	Files    []File    `json:"files"`
 }
 
 // Dataset credits a dataset.

@@ -31,7 +31,8 @@ type Summary struct {
 	// Stats is of the records that were read and not rejected. Only Build takes all the figures; the
 	// other jobs count records, turns, replies and examples.
 	Stats *stats.Stats
-	// Examples counts the examples that were written, and Files the files that the manifest lists.
+	// Examples counts the examples that were written, or that Validate read in mixtures, and
+	// Files the files that the manifest lists.
 	Examples, Files int64
 	// Budget counts what MaxTokens did to the examples.
 	Budget linearize.Tally

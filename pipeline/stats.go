@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,7 +12,9 @@ import (
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/census"
 	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/mixed"
 	"github.com/babizoo/babizoo/internal/ordered"
+	"github.com/babizoo/babizoo/internal/selection"
 	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/internal/tokens"
 	"github.com/babizoo/babizoo/internal/turns"
@@ -36,6 +39,8 @@ type StatsOptions struct {
 // survey is one call of Stats.
 type survey struct {
 	corpus     *corpus.Corpus
+	location   string
+	filter     selection.Filter
 	tokenizer  *tokens.Counter
 	linearizer *linearize.Linearizer
 	scratch    string
@@ -49,13 +54,14 @@ type surveyed struct {
 	hidden bool
 	parts  []census.Part
 	first  *unified.Record
+	keys   map[selection.Key]bool // in a mixture: the splits of its rows, and whether they are selected
 }
 
-// Stats reads the corpus at location and returns its figures: with the zero options, those that Build
+// Stats reads the corpus or mixture at location and returns its figures: with the zero options, those that Build
 // writes. A selected split is compared with its subset's train split, whether that is selected or not.
 // Hashes go through temporary files, so memory does not follow the corpus.
 func Stats(ctx context.Context, location string, o StatsOptions) (_ *stats.Stats, err error) {
-	s := &survey{meter: meter{report: o.Progress}}
+	s := &survey{location: filepath.ToSlash(location), filter: selection.Filter(o.Selection), meter: meter{report: o.Progress}}
 	if err := census.CheckBy(o.By); err != nil {
 		return nil, err
 	}
@@ -89,10 +95,15 @@ func Stats(ctx context.Context, location string, o StatsOptions) (_ *stats.Stats
 	}
 	var parts []census.Part
 	var samples []*unified.Record
+	var keys []selection.Key
 	for _, shard := range shards {
+		keys = slices.AppendSeq(keys, maps.Keys(shard.keys))
 		if parts = append(parts, shard.parts...); shard.first != nil {
 			samples = append(samples, shard.first)
 		}
+	}
+	if err := s.filter.Check(keys); err != nil && keys != nil {
+		return nil, err
 	}
 	figures, err := census.Merge(ctx, parts, census.Options{Tokenizer: o.Tokenizer, By: o.By, Leaks: o.Leaks, Workers: o.Workers})
 	if err == nil {
@@ -103,6 +114,12 @@ func Stats(ctx context.Context, location string, o StatsOptions) (_ *stats.Stats
 
 // choose returns the selected shards, and those of their subsets' train splits.
 func (s *survey) choose(o StatsOptions) (shards []*surveyed, err error) {
+	if s.corpus.Manifest.Kind == mixed.Kind {
+		for _, f := range mixtureShards(s.corpus) {
+			shards = append(shards, &surveyed{File: f})
+		}
+		return shards, nil
+	}
 	if slices.Contains(o.By, "source") {
 		return nil, fault.Usagef("--by source is for a mixture")
 	}
@@ -129,6 +146,18 @@ func (s *survey) choose(o StatsOptions) (shards []*surveyed, err error) {
 
 func (s *survey) count(ctx context.Context, shard *surveyed) error {
 	counter := census.NewCounter(s.tokenizer, func(write func(io.Writer) error) error { return s.save(ctx, shard, write) })
+	count := s.countRecords
+	if shard.Kind == corpus.KindSequences {
+		count = s.countMixed
+	}
+	if err := count(ctx, shard, counter); err != nil {
+		return err
+	}
+	s.meter.add(shard.Bytes, 0)
+	return counter.Flush()
+}
+
+func (s *survey) countRecords(ctx context.Context, shard *surveyed, counter *census.Counter) error {
 	for r, err := range s.corpus.Read(ctx, shard.File) {
 		if err != nil {
 			return err
@@ -142,8 +171,7 @@ func (s *survey) count(ctx context.Context, shard *surveyed) error {
 			}
 		}
 	}
-	s.meter.add(shard.Bytes, 0)
-	return counter.Flush()
+	return nil
 }
 
 func (s *survey) save(ctx context.Context, shard *surveyed, write func(io.Writer) error) error {

@@ -56,6 +56,7 @@ func Validate(ctx context.Context, paths []string, o ValidateOptions) (all Summa
 		all.Resources += s.Resources
 		all.Rejected += s.Rejected
 		all.Files += s.Files
+		all.Examples += s.Examples
 		if finding, ok := errors.AsType[*unified.Finding](err); ok {
 			all.Findings, err = append(all.Findings, Reported{Finding: *finding}), nil
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/columns"
+	"github.com/babizoo/babizoo/internal/mixed"
 	"github.com/babizoo/babizoo/internal/ordered"
 	"github.com/babizoo/babizoo/internal/publish"
 	"github.com/babizoo/babizoo/internal/store"
@@ -40,6 +41,8 @@ func (v *validation) checkOutput(ctx context.Context, folder string) (summary Su
 	strays, err := findStrays(ctx, folder, listed, 0)
 	if err == nil && c.Manifest.Kind == kindCorpus {
 		summary, err = v.checkRecords(ctx, []string{folder})
+	} else if err == nil && c.Manifest.Kind == mixed.Kind {
+		summary, err = v.checkMixture(ctx, c, folder)
 	}
 	summary.Files = int64(len(c.Manifest.Files))
 	for _, finding := range append(faults, strays...) {
@@ -101,7 +104,7 @@ func findStrays(ctx context.Context, folder string, listed map[string]bool, dept
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name)
 		switch {
-		case entry.Name == publish.WorkArea || depth == 0 && entry.Folder && !slices.Contains([]string{"records", "sequences", "resources", "memnet"}, entry.Name):
+		case entry.Name == publish.WorkArea || depth == 0 && entry.Folder && !slices.Contains([]string{"records", "sequences", "resources", "memnet", "data"}, entry.Name):
 		case entry.Folder && depth < deepest:
 			inner, err := findStrays(ctx, name, listed, depth+1)
 			if err != nil {

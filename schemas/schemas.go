@@ -1,4 +1,4 @@
-// Package schemas holds the JSON Schemas (draft 2020-12) of what babizoo writes.
+// Package schemas holds the JSON Schemas (draft 2020-12) of what babizoo writes, and of a recipe.
 package schemas
 
 import (
@@ -11,7 +11,7 @@ import (
 var files embed.FS
 
 // Names lists the schemas.
-func Names() []string { return []string{"record", "example", "chat", "manifest", "stats"} }
+func Names() []string { return []string{"record", "example", "chat", "manifest", "stats", "recipe"} }
 
 // Get returns the text of the named schema. Each stands alone, without references to other files.
 func Get(name string) ([]byte, error) {

@@ -32,5 +32,5 @@ func requireDescriptions(t *testing.T, path string, schema schematest.Object) {
 func ExampleGet() {
 	_, err := schemas.Get("dialog")
 	fmt.Println(err)
-	// Output: there is no schema "dialog"; there are record, example, chat, manifest, stats
+	// Output: there is no schema "dialog"; there are record, example, chat, manifest, stats, recipe
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -131,7 +132,7 @@ func (s *Stats) writeCSV(out io.Writer) error {
 				return strings.Join(s.Covers, " ")
 			}},
 			{head: "roles", cell: func(s *Split) string { return roleWords(s, digits) }},
-			{head: "top_answer", cell: func(s *Split) string { return append(s.Answers[:len(s.Answers):len(s.Answers)], Answer{})[0].Text }},
+			{head: "top_answer", cell: func(s *Split) string { return append(slices.Clip(s.Answers), Answer{})[0].Text }},
 		})
 		for _, f := range new(Split).figures() {
 			g.Header = append(g.Header, f.name)

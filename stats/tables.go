@@ -33,7 +33,7 @@ type column struct {
 
 func (s *Stats) full() bool { return s.Tokenizer != "" }
 
-// hasRecords is false for a mixture, and for the output of linearize.
+// hasRecords is false for a mixture.
 func (s *Stats) hasRecords() bool {
 	return slices.ContainsFunc(s.Splits, func(split Split) bool { return split.Records > 0 })
 }

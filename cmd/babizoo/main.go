@@ -62,7 +62,7 @@ func (a *app) root(start func()) *cobra.Command {
 		Short: "Turn the bAbI family of datasets into one checked corpus",
 		Long: "babizoo reads bAbI QA, dialog bAbI, CBT, WikiMovies, Movie Dialog and their kin, and writes one\n" +
 			"schema-checked record for all of them: as Parquet, as training sequences and as task tables.\n\n" +
-			"Exit status: 0 done, 1 the data is at fault, 2 the command line is, 3 the machine is, 130 interrupted.",
+			"Exit status: 0 done, 1 the data is at fault, 2 the command line or recipe is, 3 the machine is, 130 interrupted.",
 		Example:       "  babizoo demo\n  babizoo build babi.tar.gz dialog_babi.tar.gz -o corpus\n  babizoo show corpus --select babi/en-qa2",
 		Version:       version.Number,
 		SilenceErrors: true,
@@ -77,7 +77,7 @@ func (a *app) root(start func()) *cobra.Command {
 	}
 	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "print no progress, warnings or summary")
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "list each ignored file, and why")
-	root.AddCommand(a.demo(), a.build(), a.convert(), a.linearize(), a.stats(), a.validate(), a.show(),
+	root.AddCommand(a.demo(), a.build(), a.convert(), a.linearize(), a.mix(), a.stats(), a.validate(), a.show(),
 		a.datasets(), a.download(), a.schema(), a.version())
 	return root
 }

@@ -78,6 +78,11 @@ func (a *app) printVerdict(v *report.Verdict, summary pipeline.Summary) error {
 		return nil
 	}
 	read := countRecords(summary)
+	if rows := terminal.Count(summary.Examples, "row"); summary.Examples > 0 && len(summary.Stats.Splits) == 0 {
+		read = rows
+	} else if summary.Examples > 0 {
+		read += ", " + rows
+	}
 	if summary.Files > 0 {
 		read += ", and checked " + terminal.Count(summary.Files, "file") + " against a manifest"
 	}

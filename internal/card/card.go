@@ -15,6 +15,9 @@ import (
 	"github.com/babizoo/babizoo/internal/terminal"
 )
 
+// onlyConfig is the one that load_dataset opens without being told.
+const onlyConfig = "default"
+
 type config struct {
 	Name string `yaml:"config_name"`
 	// The library's cache follows the card, not the shards. With their hash in the card, a rebuild
@@ -37,7 +40,9 @@ func configs(files []corpus.File) ([]*config, error) {
 	byName := map[string]*config{}
 	for _, f := range files {
 		name := f.Dataset + "-" + f.Subset
-		if f.Kind == corpus.KindSequences {
+		if f.Kind == corpus.KindSequences && f.Dataset == "" { // of a mixture
+			name = onlyConfig
+		} else if f.Kind == corpus.KindSequences {
 			name += "-seq"
 		} else if f.Kind != corpus.KindRecords {
 			continue
@@ -109,9 +114,16 @@ func Render(m *corpus.Manifest, row *shape.Node) ([]byte, error) {
 	if err := encoder.Close(); err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(&text, "---\n\n# A babizoo corpus\n\nWritten by babizoo %s in format version %d. "+
-		"`manifest.json` lists the inputs, the options and every file's checksum.\n", m.ToolVersion, m.FormatVersion)
-	if len(all) > 0 {
+	title := "corpus"
+	if m.Plan != nil {
+		title = "mixture"
+	}
+	fmt.Fprintf(&text, "---\n\n# A babizoo %s\n\nWritten by babizoo %s in format version %d. "+
+		"`manifest.json` lists the inputs, the options and every file's checksum.\n", title, m.ToolVersion, m.FormatVersion)
+	if m.Plan != nil {
+		text.WriteString("\nThe rows are shuffled and interleaved already.\n\n" +
+			"```python\nfrom datasets import load_dataset\n\nrows = load_dataset(\"path/to/this/folder\", split=\"train\")\n```\n")
+	} else if len(all) > 0 {
 		fmt.Fprintf(&text, "\nA config `<dataset>-<subset>` holds records; one that ends in `-seq` holds training examples.\n\n"+
 			"```python\nfrom datasets import load_dataset\n\nrows = load_dataset(\"path/to/this/folder\", %q)\n```\n", all[0].Name)
 	}

@@ -38,13 +38,12 @@ func (a answer) compare(b answer) int {
 	return cmp.Or(cmp.Compare(b.count, a.count), a.first.compare(b.first))
 }
 
-// add counts a mark towards the answer of its run, and reports whether it is the run's first.
-func (a *answer) add(run int64, p *placed, f family) (opened bool) {
-	if opened = a.run != run; opened {
+// add counts a mark towards the answer of its run.
+func (a *answer) add(run int64, p *placed, f family) {
+	if a.run != run {
 		*a = answer{run: run, first: p.ref(), family: f}
 	}
 	a.count += int64(p.count)
-	return opened
 }
 
 func (r *row) answersOf(f family) *answers {

@@ -18,18 +18,18 @@ import (
 // readBatch is how many levels are decoded at once.
 const readBatch = 4096
 
-// Read yields the rows of a file that a Writer of the same T wrote, holding one row group at a
-// time. Each row is the caller's to keep. An error ends the sequence.
-func Read[T any](in io.ReaderAt, size int64) iter.Seq2[*T, error] {
+// Read yields the rows of a file that a Writer of the same T and unused fields wrote, holding one
+// row group at a time. Each row is the caller's to keep. An error ends the sequence.
+func Read[T any](in io.ReaderAt, size int64, unused ...string) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
-		if err := read(in, size, yield); err != nil {
+		if err := read(in, size, unused, yield); err != nil {
 			yield(nil, err)
 		}
 	}
 }
 
-func read[T any](in io.ReaderAt, size int64, yield func(*T, error) bool) error {
-	root := newTree(shape.Of[T]())
+func read[T any](in io.ReaderAt, size int64, unused []string, yield func(*T, error) bool) error {
+	root := newTree(shape.Of[T]().Without(unused...))
 	var reader *file.Reader
 	err := guard(func() (err error) {
 		reader, err = open(in, size)

@@ -158,7 +158,7 @@ func (n *Finder) openOutput(ctx context.Context, folder *File, entries []store.I
 	if isOutput, err := IsOutput(ctx, n.Store, folder.Location, entries); !isOutput {
 		return false, err
 	}
-	if holds(entries, "manifest.json") && !holds(entries, "records", "resources", "sequences") {
+	if holds(entries, "manifest.json") && !holds(entries, "records", "resources", "sequences", "data") {
 		return false, nil // files that were written back are source files again
 	}
 	if !folder.Direct {

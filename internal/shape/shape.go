@@ -98,8 +98,16 @@ func describe(t reflect.Type) *Node {
 
 func (n *Node) describeFields() {
 	n.byName = map[string]*Node{}
-	for field := range n.typ.Fields() {
+	var tags []string
+	for _, field := range reflect.VisibleFields(n.typ) {
+		if field.Anonymous { // its fields follow, as JSON has them too
+			continue
+		}
+		if len(field.Index) > 1 {
+			field.Offset += n.typ.Field(field.Index[0]).Offset
+		}
 		f := describe(field.Type)
+		tags = append(tags, field.Tag.Get("shape"))
 		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")
 		f.Name, f.Optional = name, option == "omitzero"
 		f.offset, f.probe = field.Offset, field.Offset
@@ -110,7 +118,7 @@ func (n *Node) describeFields() {
 		n.byName[name] = f
 	}
 	for i, f := range n.Fields {
-		for option := range strings.SplitSeq(n.typ.Field(i).Tag.Get("shape"), ",") {
+		for option := range strings.SplitSeq(tags[i], ",") {
 			f.configure(option, n)
 		}
 	}

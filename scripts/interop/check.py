@@ -14,6 +14,7 @@ from typing import Any
 import duckdb
 import jsonschema
 import pyarrow.parquet as pq
+import xxhash
 
 Row = dict[str, Any]
 JSON_COLUMNS = {"query", "querying_result", "main_items", "extra", "json"}
@@ -59,15 +60,16 @@ def check_shards(corpus: Path) -> None:
 
 FIGURES = r"""
 with records as (
-    select dataset, subset, split, id, dialog,
-        to_json({turns: [[t.roles, [t.utterance]] for t in dialog], knowledge: knowledge})::text as whole
+    select id,
+        md5(to_json({turns: [[t.roles, [t.utterance]] for t in dialog], k: knowledge})::text) as whole
     from read_parquet($corpus || '/records/*/*/*.parquet')
 ), examples as (
-    select e.dataset, e.subset, e.split, task, md5(if(by_prompt, prompt, whole)) as data,
-        if(by_prompt, '', e.id[len(record_id) + 1:]) as place,
-        len(regexp_extract_all(prompt, '[^\s\pZ]+')) as length
+    select e.dataset, e.subset, e.split, task, if(by_prompt, asked, whole) as data,
+        if(by_prompt, '', e.id[len(record_id) + 1:]) as place, length
     from (
-        select *, task in ('MRC', 'MCQA', 'QA', 'REC', 'SP') as by_prompt
+        select * exclude (prompt), md5(prompt) as asked,
+            task in ('MRC', 'MCQA', 'QA', 'REC', 'SP') as by_prompt,
+            len(regexp_extract_all(prompt, '[^\s\pZ]+')) as length
         from read_parquet($corpus || '/sequences/*/*/*.parquet')
     ) e join records on records.id = record_id
 ), train as (select distinct dataset, subset, data, true as known from examples where split = 'train')
@@ -197,7 +199,33 @@ def check_writers(corpus: Path, scratch: Path) -> None:
     expect("other types", record["extra"], {"prices": {"7": -1.5}, "seen": True})
 
 
+def documented_rank(example: str, seed: int, epoch: int) -> int:
+    """The random stream, as docs/mixtures.md describes it."""
+    z = (xxhash.xxh3_64_intdigest(f"talk\0{example}".encode(), seed) + epoch * 0x9E3779B97F4A7C15) % 2**64
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+    z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
+    return int(z ^ z >> 31)
+
+
+def check_mixture(corpus: Path, scratch: Path) -> None:
+    """Each form of a mixture loads, with its rows in the documented order."""
+    import datasets
+
+    ids = pq.read_table(corpus / "sequences/dialog_babi/task1/train-00000.parquet")["id"].to_pylist()
+    want = [e for epoch in (1, 2) for _, e in sorted((documented_rank(e, 9, epoch), e) for e in ids)]
+    source = {"name": "talk", "corpus": corpus.name, "select": "dialog_babi/task1"}
+    for form in ("seq", "chat"):
+        recipe = {"seed": 9, "size": len(want), "format": form, "decontaminate": False, "sources": [source]}
+        (scratch / "recipe.json").write_text(json.dumps(recipe))
+        for flags in (["--shards", "3"], ["--jsonl"]):
+            babizoo("mix", scratch / "recipe.json", "-o", scratch / "mixture", "--quiet", *flags)
+            rows = datasets.load_dataset(str(scratch / "mixture"), split="train")
+            expect(f"{form} {flags}", list(rows["id"]), want)
+            expect(f"{form} {flags}", (rows[0]["source"], "messages" in rows[0]), ("talk", form == "chat"))
+
+
 def main() -> None:
+    duckdb.execute("set memory_limit = '2GB'")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ.update(HF_HOME=str(scratch / "cache"), HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
@@ -212,6 +240,7 @@ def main() -> None:
             check_values(corpus, records_a_shard=50)
             check_formats(corpus, scratch)
             check_writers(corpus, scratch)
+            check_mixture(corpus, scratch)
             check_datasets(corpus, scratch, subsets)
             print(f"{command[0]}: pyarrow, DuckDB and datasets agree with the manifest on {shards} shards")
 
