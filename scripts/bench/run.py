@@ -1,0 +1,140 @@
+"""Time babizoo beside its peers, and print the tables of docs/performance.md.
+
+Each round runs every command once, so that a machine's slow minute hits all of them alike.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).parent
+
+
+@dataclass
+class Job:
+    command: list[str | Path]
+    environment: dict[str, str] = field(default_factory=dict)
+    seconds: list[float] = field(default_factory=list)
+    megabytes: float = 0  # the highest peak of one process
+    records_bytes: int = 0
+
+    def run(self, out: Path) -> None:
+        shutil.rmtree(out, ignore_errors=True)
+        os.sync()
+        start = time.perf_counter()
+        child = subprocess.Popen(self.command, env=os.environ | self.environment, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        self.seconds.append(time.perf_counter() - start)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            sys.exit(f"failed: {self.command}")
+        self.megabytes = max(self.megabytes, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 976.6))
+        shards = [*out.glob("records/**/*.parquet"), *out.glob("*.parquet")]
+        self.records_bytes = sum(shard.stat().st_size for shard in shards)
+
+
+def prepare(babizoo: Path, data: Path, work: Path, scales: list[int]) -> None:
+    for archive in data.glob("*.tar.gz"):
+        with tarfile.open(archive) as members:
+            members.extractall(work / "raw", filter="data")
+    for scale in scales:
+        make: list[str | Path] = [sys.executable, HERE / "make_corpus.py", work / "raw", work / f"x{scale}"]
+        subprocess.run([*make, str(scale)], check=True)
+    subprocess.run(["tar", "-czf", work / "x1.tar.gz", "-C", work, "x1"], check=True)
+    convert: list[str | Path] = [babizoo, "convert", "-q", work / "x1", "-o", work / "jsonl"]
+    subprocess.run([*convert, "--format", "jsonl"], check=True)
+    (work / "jsonl/manifest.json").unlink()  # both sides check records, not a folder
+    (work / "schema.json").write_bytes(subprocess.check_output([babizoo, "schema"]))
+
+
+def list_jobs(babizoo: Path, work: Path, quick: bool) -> dict[str, Job]:
+    def ours(command: str, source: str, **environment: str) -> Job:
+        return Job([babizoo, command, "--quiet", work / source, "-o", work / "out"], environment)
+
+    def peer(name: str) -> Job:
+        offline = {"HF_HOME": str(work / "out/home"), "HF_HUB_OFFLINE": "1"}
+        return Job([sys.executable, HERE / "peers.py", name, work / "x1", work / "out"], offline)
+
+    jobs = {
+        "convert": ours("convert", "x1"),
+        "pyarrow": peer("pyarrow"),
+        "build": ours("build", "x1"),
+        "pyarrow-build": peer("pyarrow-build"),
+        "convert, .tar.gz": ours("convert", "x1.tar.gz"),
+        "build, .tar.gz": ours("build", "x1.tar.gz"),
+        "floor": peer("floor"),
+        "validate": Job([babizoo, "validate", "--quiet", work / "jsonl/records"]),
+    }
+    cbt = "x10/CBTest/data/cbtest_CN_train.txt"
+    slow = {
+        "datasets": peer("datasets"),
+        "jsonschema": peer("jsonschema"),
+        "Python's validation": Job(
+            [sys.executable, HERE / "validate.py", work / "schema.json", work / "jsonl"]
+        ),
+        "convert, scale 10": ours("convert", "x10"),
+        "build, scale 10": ours("build", "x10"),
+        "convert, CBT": ours("convert", cbt, GOMAXPROCS="2"),
+        "convert, CBT, one core": ours("convert", cbt, GOMAXPROCS="1"),
+    }
+    return jobs if quick else jobs | slow
+
+
+# The slower job, the faster one, and the bound on the ratio of their times.
+TARGETS = [
+    ("pyarrow", "convert", "at least", 2),
+    ("datasets", "convert", "at least", 8),
+    ("jsonschema", "convert", "at least", 10),
+    ("pyarrow-build", "build", "at least", 1.5),
+    ("Python's validation", "validate", "at least", 20),
+    ("convert, CBT, one core", "convert, CBT", "at least", 1.6),
+    ("convert, scale 10", "convert", "at most", 11),
+    ("build, scale 10", "build", "at most", 12),
+    ("convert, .tar.gz", "convert", "at most", 1.7),
+    ("build, .tar.gz", "build", "at most", 1.7),
+]
+
+
+def report(jobs: dict[str, Job]) -> None:
+    median = {name: statistics.median(job.seconds) for name, job in jobs.items()}
+    print("| Job | Median | Range | Peak memory |\n| --- | ---: | ---: | ---: |")
+    for name, job in jobs.items():
+        spread = f"{min(job.seconds):.2f} to {max(job.seconds):.2f}"
+        memory = "" if job.command[0] == sys.executable else f"{job.megabytes:.0f} MB"
+        print(f"| {name} | {median[name]:.2f} s | {spread} | {memory} |")
+    print("\n| Ratio | Measured | Target |\n| --- | ---: | --- |")
+    rows = [(f"{a} / {b}", median[a] / median[b], way, n) for a, b, way, n in TARGETS if a in jobs]
+    sizes = jobs["convert"].records_bytes / jobs["pyarrow"].records_bytes
+    for name, ratio, way, bound in [*rows, ("Size of the records, ours / pyarrow's", sizes, "at most", 1.5)]:
+        met = ratio >= bound if way == "at least" else ratio <= bound
+        print(f"| {name} | {ratio:.2f} | {way} {bound}{'' if met else ': missed'} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("babizoo", type=Path)
+    parser.add_argument("data", type=Path, help="the folder of real archives")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--quick", action="store_true", help="leave out the slow peers and scale 10")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        work, babizoo = Path(folder), options.babizoo.resolve()
+        prepare(babizoo, options.data, work, [1] if options.quick else [1, 10])
+        jobs = list_jobs(babizoo, work, options.quick)
+        for done in range(options.rounds):
+            print(f"round {done + 1} of {options.rounds}", file=sys.stderr)
+            for job in jobs.values():
+                job.run(work / "out")
+    report(jobs)
+
+
+if __name__ == "__main__":
+    main()
