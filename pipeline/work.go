@@ -116,8 +116,8 @@ func (j *job) workRecords(ctx context.Context, p part, r *receipt) error {
 
 const (
 	queuedBatches = 4
-	batchRecords  = 512
-	batchTurns    = 2048
+	batchRecords  = 256
+	batchTurns    = 1024
 	batchBytes    = 1 << 20 // of source text
 )
 

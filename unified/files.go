@@ -21,8 +21,7 @@ type Writer struct {
 	close func() error
 }
 
-// NewParquetWriter returns a Writer of Parquet. Until Close it may hold on to the records' JSON
-// texts, which must not be changed in place.
+// NewParquetWriter returns a Writer of Parquet.
 func NewParquetWriter(out io.Writer) *Writer {
 	w := columns.NewWriter[Record](out)
 	return &Writer{write: w.Write, close: w.Close}

@@ -40,9 +40,9 @@ type Record struct {
 
 // Source says where a record came from.
 type Source struct {
-	File   string `json:"file" shape:"nonempty"`   // the base name
-	Line   int    `json:"line" shape:"min=1"`      // where the record starts
-	Format string `json:"format" shape:"nonempty"` // the variant that was read
+	File   string `json:"file" shape:"nonempty"`    // the base name
+	Line   int    `json:"line" shape:"min=1,plain"` // where the record starts
+	Format string `json:"format" shape:"nonempty"`  // the variant that was read
 }
 
 // Turn is one utterance with its annotations.

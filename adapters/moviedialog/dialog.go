@@ -17,17 +17,19 @@ func newParser(m adapters.Match, resources adapters.Resources) (adapters.Parser,
 	if m.Shape != adapters.Records {
 		return movies.ResourceParser(m, resources)
 	}
+	switch m.Subset { // these need no names
+	case taskRecs:
+		return recommendations{}, nil
+	case taskReddit:
+		return adapters.ParserFunc(readThread), nil
+	}
 	questions, err := movies.NewQuestions(m, resources)
 	questions.Piped = m.Format == formatPipe
 	switch m.Subset {
 	case taskQA:
 		return questions, err
-	case taskRecs:
-		return recommendations{}, err
 	case taskQARecs:
 		return recommendations{&questions}, err
-	case taskReddit:
-		return adapters.ParserFunc(readThread), err
 	}
 	return nil, fault.Usagef("movie_dialog reads each task in its own way, so --subset must be one of %s", adapter{}.Describe().Subsets)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/babizoo/babizoo/internal/shape"
 )
 
-// node is a shape node with its Parquet levels and, for one row group, its data.
+// node is a shape node with its Parquet levels and, for the row group being read, its data.
 type node struct {
 	*shape.Node
 	children []*node // a struct's fields, or a list's one element
@@ -16,8 +16,7 @@ type node struct {
 	rep      int16   // of a list: the repetition level of its items after the first
 	column   int     // the first leaf at or below the node
 
-	// active says that the node is present somewhere in the row group. Most of a record's hundred
-	// columns never are, and cost nothing until the row group is written.
+	// active says that the node is present somewhere in the row group.
 	active     bool
 	defs, reps []int16
 	texts      []parquet.ByteArray
@@ -49,17 +48,6 @@ func newTree(root *shape.Node) *node {
 		return n
 	}
 	return grow(root, 0, 0)
-}
-
-func (n *node) leaves() []*node {
-	if n.children == nil {
-		return []*node{n}
-	}
-	var all []*node
-	for _, child := range n.children {
-		all = append(all, child.leaves()...)
-	}
-	return all
 }
 
 // reset forgets the row group and keeps the buffers.

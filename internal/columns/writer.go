@@ -1,20 +1,21 @@
 package columns
 
 import (
-	"cmp"
 	"io"
-	"math"
+	"io/fs"
+	"math/bits"
+	"reflect"
+	"strings"
+	"sync"
 	"unsafe"
 
-	"github.com/apache/arrow-go/v18/parquet"
-	"github.com/apache/arrow-go/v18/parquet/compress"
-	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/apache/arrow-go/v18/parquet/schema"
 
 	"github.com/babizoo/babizoo/internal/shape"
 )
 
 // A row group ends after the row that takes it past rowGroupBytes, counting its text and what its
-// values and levels weigh in memory. Hugging Face's viewer refuses groups over 100 MB.
+// values and levels weigh in a reader's memory. Hugging Face's viewer refuses groups over 100 MB.
 const (
 	rowGroupBytes = 32 << 20
 	valueBytes    = 28
@@ -23,174 +24,192 @@ const (
 
 // Writer writes rows of type T as one Parquet file. The same rows give the same bytes.
 type Writer[T any] struct {
-	root *node
-	out  *output
-	file *file.Writer
-	size int // of the open row group
+	*layout
+	file       *container
+	rows, size int // of the open row group
+}
+
+// layout is the part of a Writer that the next one for the same columns takes over, with its buffers.
+type layout struct {
+	root   *sink
+	schema *schema.Schema
+	pool   *sync.Pool
+}
+
+// layouts has a pool for each layoutKey.
+var layouts sync.Map
+
+type layoutKey struct {
+	row    reflect.Type
+	unused string
 }
 
 // NewWriter returns a Writer to out, which it never closes. The unused fields of T get no column.
 func NewWriter[T any](out io.Writer, unused ...string) *Writer[T] {
-	return &Writer[T]{root: newTree(shape.Of[T]().Without(unused...)), out: &output{to: out}}
+	stored, _ := layouts.LoadOrStore(layoutKey{reflect.TypeFor[T](), strings.Join(unused, ",")}, new(sync.Pool))
+	pool := stored.(*sync.Pool)
+	l, reused := pool.Get().(*layout)
+	if !reused {
+		row := shape.Of[T]().Without(unused...)
+		l = &layout{newSink(newTree(row), 0, new(scratch)), parquetSchema(row), pool}
+	}
+	return &Writer[T]{layout: l, file: newContainer(out, l.schema)}
 }
 
-// Write adds a row. It keeps the row's strings and JSON texts without copying them, and nothing else
-// of the row, so the caller may reuse its structs and lists.
+// Write adds a row, and keeps nothing of it.
 func (w *Writer[T]) Write(row *T) error {
-	w.size += w.root.put(unsafe.Pointer(row), 0)
-	if w.size < rowGroupBytes {
+	if w.layout == nil {
+		return fs.ErrClosed
+	}
+	w.rows++
+	if w.size += w.root.put(unsafe.Pointer(row), 0); w.size < rowGroupBytes {
 		return nil
 	}
 	return w.flush()
 }
 
-// put adds the value at p, which starts at repetition level rep, and returns its weight.
-//
-// A struct or list records the levels that a column below it would get if it had no value: an
-// inactive child's columns are written from those, and a child that turns active starts from them.
-func (n *node) put(p unsafe.Pointer, rep int16) (weight int) {
-	weight = valueBytes
-	switch n.Kind {
-	case shape.String, shape.JSON: // a slice starts as a string does: address, then length
-		text := *(*string)(p)
-		n.texts = append(n.texts, unsafe.Slice(unsafe.StringData(text), len(text)))
-		weight += len(text)
-	case shape.Int:
-		n.ints = append(n.ints, int64(*(*int)(p)))
-	case shape.Float:
-		n.floats = append(n.floats, *(*float64)(p))
-	case shape.Struct:
-		for _, field := range n.children {
-			switch {
-			case !field.Absent(p):
-				field.activate(n)
-				weight += field.put(field.Value(p), rep)
-			case field.active:
-				weight += field.putNull(n.def, rep)
-			}
-		}
-	case shape.List:
-		length, item := n.Len(p), n.children[0]
-		if length == 0 {
-			return n.putNull(n.def, rep)
-		}
-		item.activate(n)
-		for i := range length {
-			weight += item.put(n.Item(p, i), rep)
-			rep = n.rep
-		}
-		return weight // an active item has no more use for the list's levels
-	}
-	n.defs, n.reps = append(n.defs, n.def), append(n.reps, rep)
-	return weight
-}
-
-// putNull records that the path to the node ends early, at definition level def.
-func (n *node) putNull(def, rep int16) (weight int) {
-	n.defs, n.reps = append(n.defs, def), append(n.reps, rep)
-	for _, child := range n.children {
-		if child.active {
-			weight += child.putNull(def, rep)
-		}
-	}
-	return weight + levelBytes
-}
-
-func (n *node) activate(parent *node) {
-	if !n.active {
-		n.active = true
-		n.defs, n.reps = append(n.defs, parent.defs...), append(n.reps, parent.reps...)
-	}
-}
-
-func (w *Writer[T]) open() (err error) {
-	if w.file != nil {
-		return nil
-	}
-	schema := parquetSchema(w.root.Node)
-	properties := []parquet.WriterProperty{
-		parquet.WithCreatedBy("babizoo (arrow-go)"),
-		parquet.WithRootRepetition(parquet.Repetitions.Required),
-		parquet.WithDataPageVersion(parquet.DataPageV1),
-		parquet.WithCompression(compress.Codecs.Zstd),
-		parquet.WithCompressionLevel(1),
-		// Arrow writes the footer of a column that overflows its dictionary in map order.
-		parquet.WithDictionaryPageSizeLimit(math.MaxInt32),
-		// A shard holds one split, so minima and maxima would let a reader skip nothing.
-		parquet.WithStats(false),
-	}
-	for i, leaf := range w.root.leaves() {
-		if leaf.Plain {
-			properties = append(properties, parquet.WithDictionaryFor(schema.Column(i).Path(), false))
-		}
-	}
-	w.file, err = file.NewParquetWriterWithError(w.out, schema.Root(),
-		file.WithWriterProps(parquet.NewWriterProperties(properties...)))
-	return err
-}
-
 func (w *Writer[T]) flush() error {
-	if err := w.open(); err != nil || w.size == 0 {
-		return err
-	}
-	group, err := w.file.AppendRowGroupChecked()
-	if err != nil {
-		return err
-	}
-	if err := w.root.write(group, w.root); err != nil {
-		return err
-	}
-	w.root.reset()
-	w.size = 0
-	return cmp.Or(group.Close(), w.out.err)
-}
-
-// write writes the columns at and below n. levels is the nearest active node above it.
-func (n *node) write(group file.SerialRowGroupWriter, levels *node) error {
-	if n.active {
-		levels = n
-	}
-	for _, child := range n.children {
-		if err := child.write(group, levels); err != nil {
-			return err
-		}
-	}
-	if n.children != nil {
+	if w.rows == 0 {
 		return nil
 	}
-	column, err := group.NextColumn()
-	if err != nil {
-		return err
-	}
-	switch column := column.(type) {
-	case *file.ByteArrayColumnChunkWriter:
-		_, err = column.WriteBatch(n.texts, levels.defs, levels.reps)
-	case *file.Int64ColumnChunkWriter:
-		_, err = column.WriteBatch(n.ints, levels.defs, levels.reps)
-	case *file.Float64ColumnChunkWriter:
-		_, err = column.WriteBatch(n.floats, levels.defs, levels.reps)
-	}
+	err := w.file.writeGroup(w.rows, w.root.chunks(nil, w.root, map[nullKey]page{}))
+	w.root.reset()
+	w.rows, w.size = 0, 0
 	return err
 }
 
 // Close writes the last row group and the footer.
 func (w *Writer[T]) Close() error {
-	if err := w.flush(); err != nil {
-		return err
+	if w.layout == nil {
+		return nil
 	}
-	return cmp.Or(w.file.Close(), w.out.err)
+	err := w.flush()
+	if err == nil {
+		err = w.file.close()
+	}
+	w.pool.Put(w.layout)
+	w.layout = nil
+	return err
 }
 
-// output keeps a failed write from Arrow, which panics on some and passes over others. It also has no
-// Close, which Arrow would call.
-type output struct {
-	to  io.Writer
-	err error
+// sink takes a node's share of the rows of one row group.
+type sink struct {
+	*shape.Node
+	children []*sink
+	// active has a bit for each child that is present somewhere in the row group. Most of a record's
+	// hundred columns never are, and cost nothing until the row group is written.
+	active   uint64
+	def, rep level // as in node
+	// levels are a leaf's own. A struct or a list keeps those that a column below it would get if it had no
+	// value: an inactive child's columns are written from them, and a child that turns active starts from them.
+	levels []level
+	column *column // of a leaf
 }
 
-func (o *output) Write(p []byte) (int, error) {
-	if o.err == nil {
-		_, o.err = o.to.Write(p)
+func newSink(n *node, maxRep int16, shared *scratch) *sink {
+	s := &sink{Node: n.Node, def: level(n.def) << repBits, rep: level(n.rep)}
+	for _, child := range n.children {
+		s.children = append(s.children, newSink(child, max(maxRep, n.rep), shared))
 	}
-	return len(p), nil
+	if n.children == nil {
+		s.column = newColumn(n, maxRep, shared)
+	}
+	return s
+}
+
+// put adds the value at p, which starts at repetition level rep, and returns its weight.
+func (s *sink) put(p unsafe.Pointer, rep level) (weight int) {
+	weight = valueBytes
+	switch s.Kind {
+	case shape.Struct:
+		present := s.Present(p)
+		if present&^s.active != 0 {
+			s.activate(present)
+		}
+		for rest := s.active; rest != 0; rest &= rest - 1 {
+			if field := s.children[bits.TrailingZeros64(rest)]; present&rest&-rest != 0 {
+				weight += field.put(field.Value(p), rep)
+			} else {
+				weight += field.putNull(s.def | rep)
+			}
+		}
+	case shape.List:
+		length, item := s.Len(p), s.children[0]
+		if length == 0 {
+			return s.putNull(s.def | rep)
+		}
+		if s.active == 0 {
+			s.activate(1)
+		}
+		for i := range length {
+			weight += item.put(s.Item(p, i), rep)
+			rep = s.rep
+		}
+		return weight // an active item has no more use for the list's levels
+	default:
+		if rep == 0 && len(s.column.plain) >= pageBytes {
+			s.column.endPage(s.levels)
+			s.levels = s.levels[:0]
+		}
+		weight += s.column.add(p)
+	}
+	s.levels = append(s.levels, s.def|rep)
+	return weight
+}
+
+// putNull records that the path to the node ends early.
+func (s *sink) putNull(at level) (weight int) {
+	s.levels = append(s.levels, at)
+	for rest := s.active; rest != 0; rest &= rest - 1 {
+		weight += s.children[bits.TrailingZeros64(rest)].putNull(at)
+	}
+	return weight + levelBytes
+}
+
+func (s *sink) activate(children uint64) {
+	for i, child := range s.children {
+		if children&^s.active>>i&1 != 0 {
+			child.levels = append(child.levels, s.levels...)
+		}
+	}
+	s.active |= children
+}
+
+// nullKey is all that the page of a column without values depends on.
+type nullKey struct {
+	levels   *sink
+	def, rep int
+}
+
+// chunks appends the columns at and below s. nearest is the nearest active sink, which may be s.
+func (s *sink) chunks(all []chunk, nearest *sink, nulls map[nullKey]page) []chunk {
+	for i, child := range s.children {
+		if nearest == s && s.active>>i&1 != 0 {
+			all = child.chunks(all, child, nulls)
+		} else {
+			all = child.chunks(all, nearest, nulls)
+		}
+	}
+	switch c := s.column; {
+	case c == nil:
+		return all
+	case nearest == s:
+		return append(all, c.finish(s.levels))
+	default:
+		key := nullKey{nearest, c.defWidth, c.repWidth}
+		if _, known := nulls[key]; !known {
+			nulls[key] = c.newPage(nearest.levels, nil)
+		}
+		return append(all, chunk{pages: []page{nulls[key]}})
+	}
+}
+
+// reset forgets the row group and keeps the buffers.
+func (s *sink) reset() {
+	if s.active, s.levels = 0, s.levels[:0]; s.column != nil {
+		s.column.reset()
+	}
+	for _, child := range s.children {
+		child.reset()
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -34,10 +35,8 @@ func (n *Node) check(p unsafe.Pointer) (all faults) {
 	case List:
 		return n.checkList(p)
 	case Struct:
-		for _, f := range n.Fields {
-			if f.Absent(p) {
-				continue
-			}
+		for rest := n.Present(p); rest != 0; rest &= rest - 1 {
+			f := n.Fields[bits.TrailingZeros64(rest)]
 			if needs := f.rules.needs; needs != nil && needs.Absent(p) {
 				all = all.add(needs.Name, faultf("is missing, but %s needs it", f.Name))
 			}

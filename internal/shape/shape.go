@@ -55,7 +55,10 @@ type Node struct {
 	probe   uintptr // of the word in the struct that is zero exactly when the field is absent
 	alias   string
 	byName  map[string]*Node
-	rules   rules
+	// Of a struct: its fields' probes side by side, and a bit for each required field.
+	probes   []uintptr
+	required uint64
+	rules    rules
 }
 
 type rules struct {
@@ -122,6 +125,16 @@ func (n *Node) describeFields() {
 			f.configure(option, n)
 		}
 	}
+	n.index()
+}
+
+func (n *Node) index() {
+	n.probes, n.required = nil, 0
+	for i, f := range n.Fields {
+		if n.probes = append(n.probes, f.probe); !f.Optional {
+			n.required |= 1 << i
+		}
+	}
 }
 
 func (n *Node) configure(option string, parent *Node) {
@@ -162,12 +175,26 @@ func (n *Node) configure(option string, parent *Node) {
 func (n *Node) Without(names ...string) *Node {
 	rest := *n
 	rest.Fields = slices.DeleteFunc(slices.Clone(n.Fields), func(f *Node) bool { return slices.Contains(names, f.Name) })
+	rest.index()
 	return &rest
 }
 
 // Absent reports whether this field is optional and unset in the struct at parent.
 func (n *Node) Absent(parent unsafe.Pointer) bool {
 	return n.Optional && *(*uintptr)(unsafe.Add(parent, n.probe)) == 0
+}
+
+// Present returns a bit for each field of the struct at p that is not absent. Inlined, its loop
+// runs out of registers.
+//
+//go:noinline
+func (n *Node) Present(p unsafe.Pointer) (fields uint64) {
+	for i, probe := range n.probes {
+		if *(*uintptr)(unsafe.Add(p, probe)) != 0 {
+			fields |= 1 << (i & 63)
+		}
+	}
+	return fields | n.required
 }
 
 // Value returns the address of this field's value in the struct at parent. The field must not be
