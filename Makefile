@@ -1,6 +1,8 @@
 # build, demo, test and dist need only Go. lint and interop install their tools into $(CACHE).
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/babizoo
 PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
+# With the profile in cmd/babizoo, its tests would compile every package a second time.
+GO_TEST := go test -pgo=off
 
 LINT_VERSION := v2.15.0
 LINT := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
@@ -8,7 +10,7 @@ CONDA ?= micromamba
 PYTHON_ENV := $(CACHE)/python-$(firstword $(shell cksum < scripts/interop/packages.txt))
 PYTHON_READY := $(PYTHON_ENV)/.ready
 
-.PHONY: build demo test test-race test-data test-browser test-install fuzz interop lint dist clean
+.PHONY: build demo test test-race test-data test-browser test-install fuzz interop bench bench-go pgo lint dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/babizoo
@@ -17,30 +19,42 @@ demo: build
 	bin/babizoo demo
 
 test:
-	go test ./...
+	$(GO_TEST) ./...
 
 test-race:
-	BABIZOO_DATA= go test -race -short ./pipeline ./mixture ./corpus ./stats ./cmd/... ./internal/...
+	BABIZOO_DATA= $(GO_TEST) -race -short ./pipeline ./mixture ./corpus ./stats ./cmd/... ./internal/...
 
 test-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
-	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" go test -count=1 -run RealData -v ./pipeline ./mixture ./cmd/babizoo
+	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" $(GO_TEST) -count=1 -run RealData -v ./pipeline ./mixture ./cmd/babizoo
 
 BROWSER_PROGRAM ?= chromium
 test-browser:
-	BABIZOO_BROWSER=$(BROWSER_PROGRAM) go test -count=1 -run Browser -v ./stats
+	BABIZOO_BROWSER=$(BROWSER_PROGRAM) $(GO_TEST) -count=1 -run Browser -v ./stats
 
 test-install: build dist
 	scripts/check_install.sh
 
 FUZZTIME ?= 3m
 fuzz:
-	for target in $$(go test -list '^Fuzz' ./internal/fuzz | grep '^Fuzz'); do \
-		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./internal/fuzz || exit; \
+	for target in $$($(GO_TEST) -list '^Fuzz' ./internal/fuzz | grep '^Fuzz'); do \
+		$(GO_TEST) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./internal/fuzz || exit; \
 	done
 
 interop: build $(PYTHON_READY)
 	$(PYTHON_ENV)/bin/python scripts/interop/check.py bin/babizoo $(BABIZOO_DATA)
+
+BENCH_FLAGS ?=
+bench: build $(PYTHON_READY)
+	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
+	$(PYTHON_ENV)/bin/python scripts/bench/run.py bin/babizoo $(BABIZOO_DATA) $(BENCH_FLAGS)
+
+BENCHTIME ?= 1s
+bench-go:
+	$(GO_TEST) -run '^$$' -bench . -benchtime $(BENCHTIME) -benchmem ./internal/scan ./internal/tokens ./adapters/builtin ./unified
+
+pgo:
+	scripts/bench/pgo.sh "$(BABIZOO_BENCH)"
 
 lint: $(LINT) $(PYTHON_READY)
 	go mod tidy -diff
@@ -49,7 +63,7 @@ lint: $(LINT) $(PYTHON_READY)
 	$(PYTHON_ENV)/bin/ruff check scripts
 	$(PYTHON_ENV)/bin/ruff format --check scripts
 	$(PYTHON_ENV)/bin/mypy scripts
-	$(PYTHON_ENV)/bin/shellcheck .ci/run scripts/*.sh
+	$(PYTHON_ENV)/bin/shellcheck .ci/run scripts/*.sh scripts/*/*.sh
 
 dist:
 	scripts/dist.sh $(PLATFORMS)

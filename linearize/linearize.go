@@ -5,6 +5,7 @@ package linearize
 import (
 	"iter"
 	"strconv"
+	"sync"
 
 	"github.com/babizoo/babizoo/internal/fault"
 	"github.com/babizoo/babizoo/internal/tokens"
@@ -103,12 +104,16 @@ func (l *Linearizer) Examples(r *unified.Record) iter.Seq2[Example, error] {
 	})
 }
 
+var drafts = sync.Pool{New: func() any { return new(draft) }}
+
 // renderer turns some of a draft's lines into the texts of a row. The last is the completion.
 type renderer func(d *draft, lines []line) ([]Message, error)
 
 func rows[T any](l *Linearizer, r *unified.Record, render renderer, finish func(Example, []Message) T) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		d := draft{record: r, lines: make([]line, 0, len(r.Dialog)+4)}
+		d := drafts.Get().(*draft)
+		defer drafts.Put(d)
+		d.record = r
 		counts, size := map[unified.Task]int{}, 0
 		for i := range len(r.Dialog) + 1 {
 			tasks := r.Tasks
@@ -123,7 +128,7 @@ func rows[T any](l *Linearizer, r *unified.Record, render renderer, finish func(
 				var messages []Message
 				err := d.compose(f, task, i)
 				if err == nil {
-					messages, err = l.fit(&d, render)
+					messages, err = l.fit(d, render)
 				}
 				if size += length(messages); size > maxRecordBytes {
 					err = unified.Errorf(0, "limit", "the record's examples together are longer than the limit of %d MiB; "+

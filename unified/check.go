@@ -63,9 +63,12 @@ func join(findings []Finding) error {
 
 // Decode reads a record from JSON without losing any of it, and checks it. It returns all that is wrong:
 // errors, and a warning for each unknown key, which goes to Extra. A null in an optional field reads as
-// absent.
+// absent. If r.Dialog is empty, its capacity is used.
 func (r *Record) Decode(text []byte) []Finding {
-	*r = Record{}
+	room := r.Dialog
+	if *r = (Record{}); len(room) == 0 {
+		r.Dialog = room
+	}
 	faults := shape.Decode(recordShape, text, r)
 	if slices.ContainsFunc(faults, shape.Fault.Fatal) {
 		return findingsOf(faults)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/babizoo/babizoo/internal/shape"
 )
 
@@ -57,8 +59,8 @@ func (k *Knowledge) settle() {
 		return
 	}
 	var g graph
-	if k.JSON[0] == '"' && json.Unmarshal(k.JSON, &k.Text) == nil {
-		k.JSON = nil
+	if text, err := jsontext.AppendUnquote(make([]byte, 0, len(k.JSON)), k.JSON); err == nil {
+		k.Text, k.JSON = new(string(text)), nil
 	} else if shape.Decode(graphShape, k.JSON, &g) == nil && shape.Check(graphShape, &g) == nil {
 		k.Direction, k.Graph, k.JSON = g.Direction, g.Graph, nil
 	}

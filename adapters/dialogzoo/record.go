@@ -6,8 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
+	"strings"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -24,10 +25,12 @@ var identityKeys = []string{"id", "dataset", "subset", "split", "source"}
 // identity is what a record says about where it belongs.
 type identity struct{ id, dataset, subset, split string }
 
-var ourID = regexp.MustCompile(`^([^/]+/[^/]+/[^/]+)/\d+$`)
-
-// isOurs reports whether the record has an id of the form that this module gives.
-func (i identity) isOurs() bool { return i.dataset != "" && ourID.MatchString(i.id) }
+// isOurs reports whether the record has an id of the form that this module gives: three names and a number.
+func (i identity) isOurs() bool {
+	number := i.id[strings.LastIndexByte(i.id, '/')+1:]
+	return i.dataset != "" && number != "" && strings.Trim(number, "0123456789") == "" &&
+		strings.Count(i.id, "/") == 3 && i.id[0] != '/' && !strings.Contains(i.id, "//")
+}
 
 // key is what all records of one file must agree on.
 func (i identity) key() string {
@@ -98,6 +101,45 @@ func peekIdentity(head []byte) identity {
 	return identityOf(all)
 }
 
+// leadingIdentity returns the identity of a record that starts as this module writes it. Such a record has
+// nothing to be set aside, so it need not be read twice.
+func leadingIdentity(text string) (own identity, ok bool) {
+	values := [...]*string{&own.id, &own.dataset, &own.subset, &own.split}
+	for i, before := range [...]string{`{"id":"`, `,"dataset":"`, `,"subset":"`, `,"split":"`} {
+		if text, ok = strings.CutPrefix(text, before); ok {
+			*values[i], text, ok = strings.Cut(text, `"`)
+		}
+		if !ok || strings.Contains(*values[i], `\`) {
+			return own, false
+		}
+	}
+	return own, own.isOurs()
+}
+
+// setAside returns a record's identity, its text without the identity keys that are not ours, and those.
+func setAside(line adapters.Line) (own identity, text []byte, aside []member, err error) {
+	text = unsafe.Slice(unsafe.StringData(line.Text), len(line.Text)) // only read
+	if own, ok := leadingIdentity(line.Text); ok {
+		return own, text, nil, nil
+	}
+	if shape.TooDeep(text) {
+		return own, nil, nil, unified.Errorf(line.Number, "limit", "JSON nests deeper than the limit of %d", shape.MaxDepth)
+	}
+	all, err := members(text)
+	if err != nil {
+		return own, nil, nil, unified.Errorf(line.Number, "json", "%s", shape.SyntaxMessage(err))
+	}
+	own = identityOf(all)
+	all = slices.DeleteFunc(all, func(m member) bool {
+		foreign := slices.Contains(identityKeys, m.key) && !own.isOurs()
+		if foreign && string(m.value) != "null" {
+			aside = append(aside, m)
+		}
+		return foreign
+	})
+	return own, object(all), aside, nil
+}
+
 type parser struct {
 	first    string // the identity key of the file's first record
 	settings adapters.Settings
@@ -108,27 +150,14 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 	if line.Text[0] != '{' {
 		return unified.Errorf(line.Number, "json", "%.40q is not a JSON object: if it is a title or header above the data, remove it", line.Text)
 	}
-	text := []byte(line.Text)
-	if shape.TooDeep(text) {
-		return unified.Errorf(line.Number, "limit", "JSON nests deeper than the limit of %d", shape.MaxDepth)
-	}
-	all, err := members(text)
+	own, text, aside, err := setAside(line)
 	if err != nil {
-		return unified.Errorf(line.Number, "json", "%s", shape.SyntaxMessage(err))
+		return err
 	}
-	own := identityOf(all)
 	r := sink.Record()
 	given := *r
-	var aside []member
-	all = slices.DeleteFunc(all, func(m member) bool {
-		foreign := slices.Contains(identityKeys, m.key) && !own.isOurs()
-		if foreign && string(m.value) != "null" {
-			aside = append(aside, m)
-		}
-		return foreign
-	})
 	var faults []error
-	for _, finding := range r.Decode(object(all)) {
+	for _, finding := range r.Decode(text) {
 		if finding.Severity == unified.Error {
 			faults = append(faults, &finding)
 		} else {

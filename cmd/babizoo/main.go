@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -41,7 +42,12 @@ func main() {
 		os.Exit(exitInterrupted)
 	}()
 	a := &app{adapters: builtin.Adapters(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	os.Exit(a.run(ctx, os.Args[1:]))
+	// The live heap is small and the garbage is much. This is never touched, so it takes no memory, but the
+	// collector waits for that much more garbage.
+	ballast := make([]byte, 64<<20)
+	status := a.run(ctx, os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 // app is what the commands share.

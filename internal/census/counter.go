@@ -137,6 +137,9 @@ func (c *Counter) count(kind markKind, id identity) *mark {
 	place, known := c.places[kind][id]
 	if !known {
 		place = uint32(len(c.marks[kind]))
+		if int(place) == cap(c.marks[kind]) { // append would copy a large list again and again
+			c.marks[kind] = slices.Grow(c.marks[kind], int(place))
+		}
 		c.places[kind][id], c.marks[kind] = place, append(c.marks[kind], mark{identity: id})
 	}
 	m := &c.marks[kind][place]

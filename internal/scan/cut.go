@@ -16,6 +16,8 @@ func Cut(in io.Reader, m adapters.Match, size int64) ([]Position, error) {
 	var starts []Position
 	needsTab := m.Layout == adapters.Numbered && m.Shape == adapters.Records
 	numbered, tabbed := false, false
+	in, stop := readAhead(in)
+	defer stop()
 	s := New(in, m, Position{Line: 1})
 	for s.Scan() {
 		if len(starts) == 0 || s.start.Offset-starts[len(starts)-1].Offset >= size {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -20,15 +21,17 @@ const MaxDepth = 64
 // extraField names the JSON field, if a struct has one, that gathers unknown keys.
 const extraField = "extra"
 
-// Decode reads one JSON object into the zero value at row; the node must be Of[T]. It reads on
-// past a value of the wrong type.
+// Decode reads one JSON object into the zero value at row, whose lists may have room to spare; the node
+// must be Of[T]. It reads on past a value of the wrong type.
 //
 // It is stricter than encoding/json wherever that would lose something: keys are case-sensitive and
 // may not repeat, text must be UTF-8, and required keys must be there. A null in an optional field
 // reads as absent. An unknown key goes to the nearest enclosing "extra" field: under its own name
 // if it is that field's sibling, or else under its JSON Pointer from there.
 func Decode[T any](n *Node, text []byte, row *T) []Fault {
-	d := decoder{in: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	d := decoder{in: tokenizers.Get().(*jsontext.Decoder)}
+	d.in.Reset(bytes.NewBuffer(text))
+	defer tokenizers.Put(d.in)
 	if TooDeep(text) {
 		return d.stop(Limit, "JSON nests deeper than the limit of %d", MaxDepth)
 	}
@@ -41,8 +44,13 @@ func Decode[T any](n *Node, text []byte, row *T) []Fault {
 	return all
 }
 
+var tokenizers = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
 // TooDeep reports whether JSON text nests deeper than MaxDepth.
 func TooDeep(text []byte) bool {
+	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= MaxDepth {
+		return false
+	}
 	depth, quoted := 0, false
 	for i := 0; i < len(text) && depth <= MaxDepth; i++ {
 		switch c := text[i]; {
@@ -206,7 +214,9 @@ func (d *decoder) list(n *Node, p unsafe.Pointer) (all faults) {
 	if _, fault := d.token('['); fault != nil {
 		return fault
 	}
-	n.MakeList(p, 0)
+	if (*sliceHeader)(p).data == nil {
+		n.MakeList(p, 0)
+	}
 	for i := 0; d.in.PeekKind() != ']'; i++ {
 		if d.items++; i == maxObjects && n.Elem.Kind == Struct {
 			return append(all, d.stop(Limit, "is longer than the limit of %d objects", maxObjects)...)

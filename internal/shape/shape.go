@@ -244,8 +244,13 @@ func (n *Node) MakeList(p unsafe.Pointer, length int) {
 
 // grow adds a zero element to the list at p and returns its address.
 func (n *Node) grow(p unsafe.Pointer) unsafe.Pointer {
+	if texts := (*[]string)(p); n.Elem.Kind == String {
+		*texts = append(*texts, "")
+		return unsafe.Pointer(&(*texts)[len(*texts)-1])
+	}
 	list := reflect.NewAt(n.typ, p).Elem()
 	list.Grow(1)
 	list.SetLen(list.Len() + 1)
+	list.Index(list.Len() - 1).SetZero() // spare room may have been used before
 	return n.Item(p, list.Len()-1)
 }
