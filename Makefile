@@ -1,4 +1,4 @@
-# build, demo, test and dist need only Go. lint and interop install their tools into $(CACHE).
+# build, demo, test and dist need only Go. The other targets install their tools into $(CACHE).
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/babizoo
 PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
 # With the profile in cmd/babizoo, its tests would compile every package a second time.
@@ -9,8 +9,10 @@ LINT := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
 CONDA ?= micromamba
 PYTHON_ENV := $(CACHE)/python-$(firstword $(shell cksum < scripts/interop/packages.txt))
 PYTHON_READY := $(PYTHON_ENV)/.ready
+CLUSTER_ENV := $(CACHE)/cluster-$(firstword $(shell cksum < scripts/cluster/packages.txt))
+CLUSTER_READY := $(CLUSTER_ENV)/.ready
 
-.PHONY: build demo test test-race test-data test-browser test-install fuzz interop bench bench-go pgo lint dist clean
+.PHONY: build demo test test-race test-data test-browser test-cluster test-install fuzz interop bench bench-go pgo lint dist clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/babizoo
@@ -22,7 +24,7 @@ test:
 	$(GO_TEST) ./...
 
 test-race:
-	BABIZOO_DATA= $(GO_TEST) -race -short ./pipeline ./mixture ./corpus ./stats ./cmd/... ./internal/...
+	BABIZOO_DATA= $(GO_TEST) -race -short ./pipeline ./mixture ./corpus ./stats ./internal/...
 
 test-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
@@ -31,6 +33,9 @@ test-data:
 BROWSER_PROGRAM ?= chromium
 test-browser:
 	BABIZOO_BROWSER=$(BROWSER_PROGRAM) $(GO_TEST) -count=1 -run Browser -v ./stats
+
+test-cluster: build $(CLUSTER_READY)
+	PATH="$(CLUSTER_ENV)/bin:$$PATH" JAVA_HOME=$(CLUSTER_ENV)/lib/jvm python scripts/cluster/check.py bin/babizoo $(BABIZOO_DATA)
 
 test-install: build dist
 	scripts/check_install.sh
@@ -56,13 +61,14 @@ bench-go:
 pgo:
 	scripts/bench/pgo.sh "$(BABIZOO_BENCH)"
 
-lint: $(LINT) $(PYTHON_READY)
+lint: $(LINT) $(PYTHON_READY) $(CLUSTER_READY)
 	go mod tidy -diff
 	go vet ./...
 	$(LINT) run
 	$(PYTHON_ENV)/bin/ruff check scripts
 	$(PYTHON_ENV)/bin/ruff format --check scripts
-	$(PYTHON_ENV)/bin/mypy scripts
+	$(PYTHON_ENV)/bin/mypy scripts/bench scripts/interop
+	$(CLUSTER_ENV)/bin/mypy scripts/cluster scripts/spark
 	$(PYTHON_ENV)/bin/shellcheck .ci/run scripts/*.sh scripts/*/*.sh
 
 dist:
@@ -74,7 +80,9 @@ clean:
 $(LINT):
 	GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-$(PYTHON_READY):
-	rm -rf $(PYTHON_ENV)
-	$(CONDA) create --yes --quiet --prefix $(PYTHON_ENV) --override-channels --channel conda-forge --file scripts/interop/packages.txt
+$(PYTHON_READY): PACKAGES := scripts/interop/packages.txt
+$(CLUSTER_READY): PACKAGES := scripts/cluster/packages.txt
+$(PYTHON_READY) $(CLUSTER_READY):
+	rm -rf $(@D)
+	$(CONDA) create --yes --quiet --prefix $(@D) --override-channels --channel conda-forge --file $(PACKAGES)
 	touch $@

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,10 +34,10 @@ type Selection struct {
 
 // Open reads the manifest of the folder at location.
 func Open(ctx context.Context, location string) (*Corpus, error) {
-	c := &Corpus{store: store.Local(), location: filepath.ToSlash(location)}
-	name := path.Join(c.location, "manifest.json")
+	c := &Corpus{store: store.Any(), location: filepath.ToSlash(location)}
+	name := store.Join(c.location, "manifest.json")
 	if _, err := c.store.Stat(ctx, name); errors.Is(err, fs.ErrNotExist) {
-		if _, err := c.store.Stat(ctx, path.Join(c.location, ".babizoo")); err == nil {
+		if _, err := c.store.Stat(ctx, store.Join(c.location, ".babizoo")); err == nil {
 			return nil, fileError(c.location, "manifest", "the corpus is incomplete: its build is running or was stopped; run it again")
 		}
 		return nil, fault.Usagef("%s is not a corpus: it has no manifest.json; \"babizoo build\" makes one from source files", location)

@@ -100,7 +100,7 @@ func (c *Corpus) Copy(ctx context.Context, out io.Writer, f File) error {
 
 // verified opens a file, checks it, and has read read it.
 func (c *Corpus) verified(ctx context.Context, f File, read func(io.ReaderAt) error) error {
-	name := path.Join(c.location, f.Path)
+	name := store.Join(c.location, f.Path)
 	in, err := c.store.Open(ctx, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fileError(name, "missing-shard", "the manifest lists this file, but it is not there")

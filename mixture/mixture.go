@@ -73,7 +73,7 @@ func Mix(ctx context.Context, r *Recipe, out string, o Options) (_ *Plan, err er
 	}
 	var folder *publish.Folder
 	if !o.DryRun {
-		if folder, err = publish.Claim(ctx, store.Local(), filepath.ToSlash(out), mixed.Kind, m.inputs()); err != nil {
+		if folder, err = publish.Claim(ctx, store.Any(), filepath.ToSlash(out), mixed.Kind, m.inputs()); err != nil {
 			return nil, err
 		}
 		defer folder.Release(ctx, false)

@@ -65,11 +65,11 @@ const maxRecipeBytes = 4 << 20
 // Mix name its lines.
 func Load(ctx context.Context, file string) (*Recipe, error) {
 	r := &Recipe{origin: origin{file: filepath.ToSlash(file)}}
-	info, err := store.Local().Stat(ctx, r.origin.file)
+	info, err := store.Any().Stat(ctx, r.origin.file)
 	if errors.Is(err, fs.ErrNotExist) || info.Folder || info.Size > maxRecipeBytes {
 		return nil, fault.Usagef("%s is no recipe: name a YAML file of at most %d MiB", file, maxRecipeBytes>>20)
 	}
-	text, err := store.ReadFile(ctx, store.Local(), r.origin.file)
+	text, err := store.ReadFile(ctx, store.Any(), r.origin.file)
 	if err != nil {
 		return nil, err
 	}
@@ -222,15 +222,15 @@ func (s *Source) name() string {
 
 // locate returns where a corpus of the recipe is.
 func (r *Recipe) locate(name string) string {
-	if filepath.IsAbs(name) {
-		return path.Clean(filepath.ToSlash(name))
+	if filepath.IsAbs(name) || store.IsURL(name) {
+		return store.Join(filepath.ToSlash(name))
 	}
-	return path.Join(path.Dir(r.origin.file), filepath.ToSlash(name))
+	return store.Join(cmp.Or(r.origin.file, "recipe"), "..", filepath.ToSlash(name))
 }
 
 // portable returns a corpus's name for the output, which holds no absolute path.
 func portable(name string) string {
-	if filepath.IsAbs(name) {
+	if filepath.IsAbs(name) || store.IsURL(name) {
 		return filepath.Base(name)
 	}
 	return filepath.ToSlash(name)

@@ -95,7 +95,7 @@ func (m *mixer) open(ctx context.Context, name string) (_ *input, err error) {
 	if c.shards, err = c.Shards(corpus.Selection{}); err != nil {
 		return nil, err
 	}
-	text, err := store.ReadFile(ctx, store.Local(), path.Join(c.location, "manifest.json"))
+	text, err := store.ReadFile(ctx, store.Any(), store.Join(c.location, "manifest.json"))
 	c.manifest = corpus.Input{Name: path.Join(portable(name), "manifest.json"), Bytes: int64(len(text)), SHA256: fmt.Sprintf("%x", sha256.Sum256(text))}
 	m.corpora = append(m.corpora, c)
 	return c, err

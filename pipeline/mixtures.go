@@ -4,13 +4,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"path"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/census"
 	"github.com/babizoo/babizoo/internal/mixed"
 	"github.com/babizoo/babizoo/internal/ordered"
 	"github.com/babizoo/babizoo/internal/selection"
+	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/mixture"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -77,7 +77,7 @@ func (v *validation) checkMixture(ctx context.Context, c *corpus.Corpus, folder 
 	}
 	fail := func(rule, format string, args ...any) {
 		finding := unified.Errorf(0, rule, format, args...)
-		finding.File = path.Join(folder, "manifest.json")
+		finding.File = store.Join(folder, "manifest.json")
 		summary.Findings = append(summary.Findings, Reported{Finding: *finding})
 	}
 	var plan mixture.Plan

@@ -82,7 +82,7 @@ func checkNames(dataset, subset, split string) error {
 
 // prepare checks the options and fills in their defaults.
 func (j *job) prepare(sources []string) error {
-	j.store, j.meter.report = cmp.Or(j.testStore, store.Local()), j.Progress
+	j.store, j.meter.report = cmp.Or(j.testStore, store.Any()), j.Progress
 	var names []string
 	for _, adapter := range j.Adapters {
 		name := adapter.Describe().Name

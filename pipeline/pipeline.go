@@ -3,7 +3,10 @@
 // Every job has three steps. The plan finds the inputs and cuts them into parts. Work streams each part
 // through concurrent stages, and leaves its shards and a receipt. The commit merges the receipts in the
 // parts' order and publishes the folder. The same inputs and options give the same bytes, at any number
-// of workers.
+// of workers. Plan, Work and Commit are those steps of Build, for other machines to share.
+//
+// A source, a corpus or an output may be an s3:// URL, and a gs:// one in a program that imports
+// gocloud.dev/blob/gcsblob.
 //
 // An error that is a *unified.Finding blames the data, and one that matches ErrUsage the arguments.
 // After any other, or a crash, the output folder holds its earlier content or no manifest, and the same
@@ -13,6 +16,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 
 	"github.com/babizoo/babizoo/internal/fault"
@@ -78,12 +82,16 @@ type Progress struct {
 // Build reads the sources, which are files, folders, archives, corpora or "-" for Options.Stdin, and
 // writes their records, resources, sequences and statistics to the folder out.
 func Build(ctx context.Context, sources []string, out string, o Options) (Summary, error) {
-	linearizer, err := linearize.New(linearize.Options{})
+	j, err := newBuild(o)
 	if err != nil {
 		return Summary{}, err
 	}
-	j := &job{Options: o, kind: kindCorpus, writesRecords: true, linearizer: linearizer}
 	return j.run(ctx, sources, out)
+}
+
+func newBuild(o Options) (*job, error) {
+	linearizer, err := linearize.New(linearize.Options{})
+	return &job{Options: o, kind: kindCorpus, writesRecords: true, linearizer: linearizer}, err
 }
 
 // Convert is Build without the sequences and the statistics.
@@ -109,6 +117,7 @@ type job struct {
 	validation    *validation           // set if validating
 	program       string
 	validating    bool
+	shared        bool // other processes do the parts
 
 	store  store.Store
 	out    string
@@ -140,14 +149,26 @@ func (j *job) claim(ctx context.Context, sources []string, out string) (err erro
 		}
 	}
 	j.out, j.program = filepath.ToSlash(out), programStamp(ctx)
-	if j.folder, err = publish.Claim(ctx, j.store, j.out, j.kind, inputs); err == nil {
-		j.spool = j.folder.Spool()
+	if j.folder, err = publish.Claim(ctx, j.store, j.out, j.kind, inputs); err != nil {
+		return err
+	}
+	j.spool = j.folder.Spool()
+	err = j.store.Delete(ctx, j.planFile()) // an earlier plan ends with its spool
+	if err == nil && store.IsURL(j.out) && !j.shared {
+		j.spool, err = os.MkdirTemp("", "babizoo-")
+		j.spool = filepath.ToSlash(j.spool)
+	}
+	if err != nil {
+		j.folder.Release(ctx, true)
 	}
 	return err
 }
 
 // release keeps the finished parts if the same command could finish the job.
 func (j *job) release(ctx context.Context, err error) {
+	if j.spool != j.folder.Spool() {
+		os.RemoveAll(j.spool)
+	}
 	_, ofData := errors.AsType[*unified.Finding](err)
 	j.folder.Release(ctx, err != nil && !ofData && !errors.Is(err, ErrUsage))
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/babizoo/babizoo/internal/publish"
 	"github.com/babizoo/babizoo/internal/scan"
 	"github.com/babizoo/babizoo/internal/selection"
+	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/internal/terminal"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -76,7 +77,7 @@ func (p part) size() int64 { return p.to.Offset - p.from.Offset + p.stored.Bytes
 // shown names the part's file in messages.
 func (p part) shown() string {
 	if p.file.Corpus != nil {
-		return path.Join(p.file.Shown, p.stored.Path)
+		return store.Join(p.file.Shown, p.stored.Path)
 	}
 	return p.file.Shown
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"slices"
@@ -51,22 +53,27 @@ func programStamp(ctx context.Context) string {
 	return info.Stamp
 }
 
-// recall returns the receipt of an earlier run, if that finished the part and its files are still whole.
-func (j *job) recall(ctx context.Context, p part) *receipt {
+// recall returns the receipt of an earlier run, or nil unless that finished the part and its files are whole.
+func (j *job) recall(ctx context.Context, p part) (r *receipt, _ error) {
 	var saved savedReceipt
 	text, err := store.ReadFile(ctx, j.store, j.receiptName(p))
-	if err != nil || json.Unmarshal(text, &saved) != nil {
-		return nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	} else if json.Unmarshal(text, &saved) != nil {
+		return r, nil
 	}
 	for _, f := range append([]corpus.File{saved.Shard, saved.Sequences, saved.Rejects}, saved.Census...) {
-		if f.Rows > 0 && !j.folder.Holds(ctx, f) {
-			return nil
+		if f.Rows == 0 {
+			continue
+		}
+		if whole, err := j.folder.Holds(ctx, f); !whole {
+			return nil, err
 		}
 	}
 	return &receipt{
 		shard: saved.Shard, sequences: saved.Sequences, rejects: saved.Rejects, census: saved.Census, counts: saved.Counts, coverage: saved.Coverage,
 		budget: saved.Budget, findings: tally{listed: saved.Findings}, rejected: saved.Rejected, reused: true,
-	}
+	}, nil
 }
 
 // remember needs no sync: a receipt that is lost only costs its part's work.
@@ -94,7 +101,7 @@ func (j *job) checkUnchanged(ctx context.Context, s *source) error {
 			return err
 		}
 		if info.Stamp != s.stamp {
-			return fmt.Errorf("%s changed while it was being read; run the command again", s.file.Shown)
+			return fmt.Errorf("%s changed while it was being read; run the command again (for work, from plan on)", s.file.Shown)
 		}
 	}
 	return nil

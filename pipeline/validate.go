@@ -64,8 +64,11 @@ func Validate(ctx context.Context, paths []string, o ValidateOptions) (all Summa
 	}
 	for _, name := range paths {
 		name = filepath.ToSlash(name)
-		entries, _ := store.Local().List(ctx, name) // what is no folder is for the plan to look at
-		isOutput, err := input.IsOutput(ctx, store.Local(), name, entries)
+		entries, err := store.Any().List(ctx, name)
+		if err != nil && store.IsURL(name) { // a path that is no folder is for the plan to look at
+			return Summary{}, err
+		}
+		isOutput, err := input.IsOutput(ctx, store.Any(), name, entries)
 		if isOutput {
 			err = add(v.checkOutput(ctx, name))
 		} else {

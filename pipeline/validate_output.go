@@ -26,7 +26,7 @@ func (v *validation) checkOutput(ctx context.Context, folder string) (summary Su
 	faults, err := ordered.Map(ctx, v.Workers, c.Manifest.Files, func(ctx context.Context, f corpus.File) (*unified.Finding, error) {
 		err := v.checkFile(ctx, c, folder, f)
 		if finding, ok := errors.AsType[*unified.Finding](err); ok {
-			finding.File = path.Join(folder, f.Path)
+			finding.File = store.Join(folder, f.Path)
 			return finding, nil
 		}
 		return nil, err
@@ -36,7 +36,7 @@ func (v *validation) checkOutput(ctx context.Context, folder string) (summary Su
 	}
 	listed := map[string]bool{}
 	for _, f := range c.Manifest.Files {
-		listed[path.Join(folder, f.Path)] = true
+		listed[store.Join(folder, f.Path)] = true
 	}
 	strays, err := findStrays(ctx, folder, listed, 0)
 	if err == nil && c.Manifest.Kind == kindCorpus {
@@ -71,7 +71,7 @@ func (v *validation) checkFile(ctx context.Context, c *corpus.Corpus, folder str
 	case ".jsonl":
 		rows = int64(lines)
 	case ".parquet":
-		in, err := store.Local().Open(ctx, path.Join(folder, f.Path))
+		in, err := store.Any().Open(ctx, store.Join(folder, f.Path))
 		if err != nil {
 			return err
 		}
@@ -100,9 +100,9 @@ func (v *validation) checkParquet(in io.ReaderAt, size int64) (rows int64, err e
 // findStrays finds the tables that the manifest does not list, where a reader's glob would pick them up.
 func findStrays(ctx context.Context, folder string, listed map[string]bool, depth int) (strays []*unified.Finding, err error) {
 	const deepest = 8 // below any shard, and an end to a loop of links
-	entries, err := store.Local().List(ctx, folder)
+	entries, err := store.Any().List(ctx, folder)
 	for _, entry := range entries {
-		name := path.Join(folder, entry.Name)
+		name := store.Join(folder, entry.Name)
 		switch {
 		case entry.Name == publish.WorkArea || depth == 0 && entry.Folder && !slices.Contains([]string{"records", "sequences", "resources", "memnet", "data"}, entry.Name):
 		case entry.Folder && depth < deepest:

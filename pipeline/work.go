@@ -50,9 +50,9 @@ func (j *job) planAndWork(ctx context.Context, sources []string) (*plan, []*rece
 // work does one part, unless an earlier run has. Doing it again gives the same files.
 func (j *job) work(ctx context.Context, p part) (*receipt, error) {
 	if !j.validating {
-		if r := j.recall(ctx, p); r != nil {
+		if r, err := j.recall(ctx, p); r != nil || err != nil {
 			j.meter.add(p.size(), 0)
-			return r, nil
+			return r, err
 		}
 	}
 	r := &receipt{findings: tally{keepAll: j.validating}}

@@ -11,7 +11,7 @@ import (
 
 const aboutSources = "SRC is any mix of files, folders, archives (tar, zip, gzip, zstd, bzip2), corpora, and - for standard\n" +
 	"input. Files are told by name and by content. On an error nothing is published, and an earlier corpus in\n" +
-	"OUT stays as it was."
+	"OUT stays as it was. SRC and OUT may be s3:// or gs:// URLs."
 
 func (a *app) build() *cobra.Command {
 	cmd, _ := a.corpusCommand(pipeline.Build, &cobra.Command{
@@ -40,6 +40,16 @@ func (a *app) convert() *cobra.Command {
 type corpusJob func(ctx context.Context, sources []string, out string, o pipeline.Options) (pipeline.Summary, error)
 
 func (a *app) corpusCommand(run corpusJob, cmd *cobra.Command) (*cobra.Command, *pipeline.Options) {
+	return cmd, a.addSources(cmd, func(sources []string, out string, o pipeline.Options) error {
+		return a.report(out, func(progress func(pipeline.Progress)) (pipeline.Summary, error) {
+			o.Progress = progress
+			return run(cmd.Context(), sources, out, o)
+		})
+	})
+}
+
+// addSources gives a command the arguments and the flags of build.
+func (a *app) addSources(cmd *cobra.Command, run func(sources []string, out string, o pipeline.Options) error) *pipeline.Options {
 	o := &pipeline.Options{Adapters: a.adapters, Stdin: a.stdin}
 	var out, onError string
 	addOutput(cmd, &out)
@@ -49,14 +59,11 @@ func (a *app) corpusCommand(run corpusJob, cmd *cobra.Command) (*cobra.Command, 
 	cmd.Flags().StringVar(&o.KnowledgeFile, "knowledge-file", "", "take that source from this `file`")
 	cmd.Flags().IntVar(&o.KnowledgeLimit, "knowledge-limit", 0, "attach at most `N` facts to a question (default 50)")
 	cmd.Args = cobra.MinimumNArgs(1)
-	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
+	cmd.RunE = func(_ *cobra.Command, sources []string) error {
 		o.SkipErrors = onError == "skip"
-		return a.report(out, func(progress func(pipeline.Progress)) (pipeline.Summary, error) {
-			o.Progress = progress
-			return run(cmd.Context(), sources, out, *o)
-		})
+		return run(sources, out, *o)
 	}
-	return cmd, o
+	return o
 }
 
 func (a *app) demo() *cobra.Command {

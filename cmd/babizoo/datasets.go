@@ -13,6 +13,7 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/download"
 	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/internal/terminal"
 )
 
@@ -106,6 +107,9 @@ func (a *app) download() *cobra.Command {
 			}
 			if client.Retries < 0 {
 				return fault.Usagef("--retries cannot be negative")
+			}
+			if store.IsURL(client.Folder) {
+				return fault.Usagef("download writes to this machine only; copy the archives to %s afterwards", client.Folder)
 			}
 			var archives []adapters.Archive
 			for _, d := range chosen {

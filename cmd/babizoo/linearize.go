@@ -1,14 +1,15 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/internal/tokens"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
@@ -39,7 +40,7 @@ func (a *app) linearize() *cobra.Command {
 			for _, task := range tasks {
 				o.Tasks = append(o.Tasks, unified.Task(task))
 			}
-			if o.Template, err = readTemplate(template); err != nil {
+			if o.Template, err = readTemplate(cmd.Context(), template); err != nil {
 				return err
 			}
 			if cmd.Flags().Changed("max-tokens") && o.MaxTokens == 0 {
@@ -66,11 +67,11 @@ func (a *app) linearize() *cobra.Command {
 	return cmd
 }
 
-func readTemplate(name string) (string, error) {
+func readTemplate(ctx context.Context, name string) (string, error) {
 	if name == "" {
 		return "", nil
 	}
-	text, err := os.ReadFile(name)
+	text, err := store.ReadFile(ctx, store.Any(), name)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(string(text)) == "" {
 		return "", fault.Usagef("the template %s is missing or empty", name)
 	}

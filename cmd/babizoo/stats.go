@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -12,6 +11,7 @@ import (
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/fault"
 	"github.com/babizoo/babizoo/internal/selection"
+	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/internal/terminal"
 	"github.com/babizoo/babizoo/internal/tokens"
 	"github.com/babizoo/babizoo/pipeline"
@@ -86,7 +86,7 @@ func (g *gates) prepare(cmd *cobra.Command, selected corpus.Selection) error {
 		}
 		return nil
 	}
-	text, err := os.ReadFile(g.oldFile)
+	text, err := store.ReadFile(cmd.Context(), store.Any(), g.oldFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.Usagef("--compare: there is no file %q", g.oldFile)
 	} else if err != nil {

@@ -126,6 +126,7 @@ type Part struct {
 // tally is a Part whose header has been read.
 type tally struct {
 	Part
+	index   uint32
 	starts  []uint32
 	marksAt int64
 	cells   []uint32 // the merged cell of each of its own
@@ -169,7 +170,7 @@ func (t *tally) readMarks(ctx context.Context, from, to int, use func(bucket int
 		return nil
 	}
 	return t.read(ctx, func(in io.ReaderAt) error {
-		marks := bufio.NewReaderSize(io.NewSectionReader(in, t.marksAt+int64(t.starts[from])*markBytes, size), int(min(size, 4<<20)))
+		marks := bufio.NewReaderSize(io.NewSectionReader(in, t.marksAt+int64(t.starts[from])*markBytes, size), int(min(size, 1<<20)))
 		var encoded [markBytes]byte
 		for bucket := from; bucket < to; bucket++ {
 			for range t.starts[bucket+1] - t.starts[bucket] {

@@ -11,6 +11,7 @@ import (
 	"github.com/babizoo/babizoo/internal/fault"
 	"github.com/babizoo/babizoo/internal/ordered"
 	"github.com/babizoo/babizoo/internal/selection"
+	"github.com/babizoo/babizoo/internal/store"
 	"github.com/babizoo/babizoo/stats"
 )
 
@@ -115,17 +116,22 @@ func Merge(ctx context.Context, parts []Part, o Options) (*stats.Stats, error) {
 	return m.result(ctx)
 }
 
-func (m *merger) readCells(ctx context.Context, parts []Part) error {
+func (m *merger) readCells(ctx context.Context, parts []Part) (err error) {
 	splits, places := map[selection.Key]*split{}, map[cellName]uint32{}
 	for _, part := range parts {
-		t := &tally{Part: part}
-		h, err := t.readHeader(ctx)
-		if err != nil {
-			return err
+		m.tallies = append(m.tallies, &tally{Part: part})
+	}
+	var headers []header
+	for i, t := range m.tallies {
+		if len(headers) == 0 {
+			next := m.tallies[i:min(i+store.Requests, len(parts))]
+			if headers, err = ordered.Map(ctx, store.Requests, next, func(ctx context.Context, t *tally) (header, error) { return t.readHeader(ctx) }); err != nil {
+				return err
+			}
 		}
-		for _, c := range h.Cells {
+		for _, c := range headers[0].Cells {
 			if splits[c.Key] == nil {
-				splits[c.Key] = &split{Key: c.Key, hidden: part.Hidden}
+				splits[c.Key] = &split{Key: c.Key, hidden: t.Hidden}
 			}
 			place, known := places[c.cellName]
 			if !known {
@@ -134,11 +140,11 @@ func (m *merger) readCells(ctx context.Context, parts []Part) error {
 			}
 			sum := m.cells[place]
 			sum.add(c)
-			sum.shared = max(sum.shared, part.SharedCandidates)
+			sum.shared = max(sum.shared, t.SharedCandidates)
 			sum.split.examples += c.Examples
 			t.cells = append(t.cells, place)
 		}
-		m.tallies = append(m.tallies, t)
+		t.index, headers = uint32(i), headers[1:]
 	}
 	for i, key := range slices.SortedFunc(maps.Keys(splits), selection.Compare) {
 		s := splits[key]
@@ -200,18 +206,26 @@ func (m *merger) connect() {
 func (m *merger) pass(ctx context.Context, from int, sizes []int, room []placed) error {
 	loaded := make([][]placed, len(sizes))
 	for i, size := range sizes {
-		loaded[i], room = room[:0:size], room[size:]
+		loaded[i], room = room[:size], room[size:]
 	}
-	for part, t := range m.tallies {
-		err := t.readMarks(ctx, from, from+len(sizes), func(bucket int, next mark) {
-			marks := &loaded[bucket-from]
-			*marks = append(*marks, placed{next, uint32(part), uint32(len(*marks))})
-		})
-		if err != nil {
-			return err
+	places, taken := make([][]uint32, len(m.tallies)), make([]uint32, len(sizes)) // in each bucket, of each part's marks
+	for _, t := range m.tallies {
+		places[t.index] = slices.Clone(taken)
+		for i := range taken {
+			taken[i] += t.starts[from+i+1] - t.starts[from+i]
 		}
 	}
-	err := ordered.Each(ctx, m.Workers, loaded, func(_ context.Context, marks []placed) error {
+	err := ordered.Each(ctx, store.Requests, m.tallies, func(ctx context.Context, t *tally) error {
+		return t.readMarks(ctx, from, from+len(sizes), func(bucket int, next mark) {
+			place := &places[t.index][bucket-from]
+			loaded[bucket-from][*place] = placed{next, t.index, *place}
+			*place++
+		})
+	})
+	if err != nil {
+		return err
+	}
+	err = ordered.Each(ctx, m.Workers, loaded, func(_ context.Context, marks []placed) error {
 		slices.SortFunc(marks, func(a, b placed) int {
 			if a.key != b.key {
 				return a.key.Compare(b.key)

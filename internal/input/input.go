@@ -130,7 +130,7 @@ func (n *Finder) walk(ctx context.Context, folder *File, above []string) ([]*Fil
 	}
 	var files []*File
 	for _, entry := range entries {
-		location := path.Join(folder.Location, entry.Name)
+		location := store.Join(folder.Location, entry.Name)
 		f := &File{Name: path.Join(folder.Name, entry.Name), Shown: location, Path: path.Join(folder.Path, entry.Name), Location: location}
 		switch {
 		case entry.Name == publish.WorkArea:
@@ -179,7 +179,7 @@ func IsOutput(ctx context.Context, s store.Store, folder string, entries []store
 	if !holds(entries, "manifest.json") {
 		return holds(entries, publish.WorkArea), nil
 	}
-	text, err := store.ReadFile(ctx, s, path.Join(folder, "manifest.json"))
+	text, err := store.ReadFile(ctx, s, store.Join(folder, "manifest.json"))
 	// Other tools write manifests too. One of ours that is damaged is known by the company it keeps.
 	return bytes.Contains(text, []byte(`"babizoo"`)) || err == nil && !json.Valid(text) && holds(entries, "records"), err
 }
@@ -193,6 +193,6 @@ func isLitter(name string) bool {
 
 // spool stores what fill writes, and returns its location.
 func (n *Finder) spool(ctx context.Context, fill func(io.Writer) error) (string, error) {
-	location := path.Join(n.Spool, strconv.FormatInt(n.spooled.Add(1), 10))
+	location := store.Join(n.Spool, strconv.FormatInt(n.spooled.Add(1), 10))
 	return location, store.Put(ctx, n.Store, location, false, fill)
 }

@@ -55,8 +55,8 @@ func Each(ctx context.Context, c *corpus.Corpus, location string, f corpus.File,
 	if err := c.Copy(ctx, io.Discard, f); err != nil { // for its checksum
 		return err
 	}
-	name := path.Join(location, f.Path)
-	in, err := store.Local().Open(ctx, name)
+	name := store.Join(location, f.Path)
+	in, err := store.Any().Open(ctx, name)
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/ordered"
 	"github.com/babizoo/babizoo/internal/store"
 )
 
@@ -27,14 +28,21 @@ func (f *Folder) Commit(ctx context.Context, m *corpus.Manifest) error {
 	for _, file := range f.old {
 		listed[file.Path] = true
 	}
-	for _, file := range m.Files {
-		if name := path.Join(f.name, file.Path); !listed[file.Path] {
-			if inTheWay, err := f.exists(ctx, name); err != nil {
-				return err
-			} else if inTheWay {
-				return fault.Usagef("%s is in the way, and is not a file that babizoo wrote; move it, or choose another output folder", name)
-			}
+	err := each(ctx, m.Files, func(ctx context.Context, file corpus.File) error {
+		if listed[file.Path] {
+			return nil
 		}
+		name := store.Join(f.name, file.Path)
+		inTheWay, err := f.exists(ctx, name)
+		if inTheWay {
+			return fault.Usagef("%s is in the way, and is not a file that babizoo wrote; move it, or choose another output folder", name)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, file := range m.Files {
 		delete(listed, file.Path)
 	}
 	j := journal{Manifest: m, Stale: slices.Sorted(maps.Keys(listed))}
@@ -51,6 +59,10 @@ func (f *Folder) Commit(ctx context.Context, m *corpus.Manifest) error {
 	return f.carryOut(context.WithoutCancel(ctx), j)
 }
 
+func each[T any](ctx context.Context, items []T, step func(context.Context, T) error) error {
+	return ordered.Each(ctx, store.Requests, items, step)
+}
+
 // syncFolders syncs root, and the folders between it and the files.
 func (f *Folder) syncFolders(ctx context.Context, root string, files []corpus.File) error {
 	folders := map[string]bool{".": true}
@@ -60,7 +72,7 @@ func (f *Folder) syncFolders(ctx context.Context, root string, files []corpus.Fi
 		}
 	}
 	for folder := range folders {
-		if err := f.store.Sync(ctx, path.Join(root, folder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := f.store.Sync(ctx, store.Join(root, folder)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
@@ -97,7 +109,7 @@ var errLost = errors.New("is gone from the work area; run the command again")
 // remove deletes a file of the output, and the folders that it leaves empty.
 func (f *Folder) remove(ctx context.Context, name string) error {
 	for ; name != "." && fs.ValidPath(name); name = path.Dir(name) {
-		if err := f.store.Delete(ctx, path.Join(f.name, name)); err != nil {
+		if err := f.store.Delete(ctx, store.Join(f.name, name)); err != nil {
 			return err
 		}
 	}
@@ -116,15 +128,11 @@ func (f *Folder) carryOut(ctx context.Context, j journal) error {
 	if err := f.store.Sync(ctx, f.name); err != nil {
 		return err
 	}
-	for _, stale := range j.Stale {
-		if err := f.remove(ctx, stale); err != nil {
-			return err
-		}
+	if err := each(ctx, j.Stale, f.remove); err != nil {
+		return err
 	}
-	for _, file := range j.Manifest.Files {
-		if err := f.place(ctx, file); err != nil {
-			return err
-		}
+	if err := each(ctx, j.Manifest.Files, f.place); err != nil {
+		return err
 	}
 	if err := f.syncFolders(ctx, f.name, j.Manifest.Files); err != nil {
 		return err
@@ -136,7 +144,7 @@ func (f *Folder) carryOut(ctx context.Context, j journal) error {
 	if err := store.WriteFile(ctx, f.store, f.Staged(manifestName), append(text, '\n')); err != nil {
 		return err
 	}
-	if err := f.store.Move(ctx, f.Staged(manifestName), path.Join(f.name, manifestName)); err != nil {
+	if err := f.store.Move(ctx, f.Staged(manifestName), store.Join(f.name, manifestName)); err != nil {
 		return err
 	}
 	if err := f.store.Sync(ctx, f.name); err != nil {
@@ -146,7 +154,7 @@ func (f *Folder) carryOut(ctx context.Context, j journal) error {
 }
 
 func (f *Folder) place(ctx context.Context, file corpus.File) error {
-	name := path.Join(f.name, file.Path)
+	name := store.Join(f.name, file.Path)
 	if err := f.store.Move(ctx, f.Staged(file.Path), name); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -64,11 +63,14 @@ func Claim(ctx context.Context, s store.Store, name, kind string, inputs []strin
 		err = f.inspect(ctx, kind)
 	}
 	if err != nil {
-		f.Release(ctx, true)
+		f.Leave(ctx)
 		return nil, err
 	}
 	return f, nil
 }
+
+// Visit returns a folder that another process has claimed or will, for staging files beside others who do.
+func Visit(s store.Store, name string) *Folder { return &Folder{store: s, name: name} }
 
 func (f *Folder) exists(ctx context.Context, name string) (bool, error) {
 	_, err := f.store.Stat(ctx, name)
@@ -111,7 +113,7 @@ func (f *Folder) inspect(ctx context.Context, kind string) error {
 }
 
 // Work returns a name in the work area.
-func (f *Folder) Work(name string) string { return path.Join(f.name, WorkArea, name) }
+func (f *Folder) Work(name string) string { return store.Join(f.name, WorkArea, name) }
 
 // Spool returns the folder for unpacked and decoded inputs, which no later run reuses.
 func (f *Folder) Spool() string { return f.Work("spool") }
@@ -135,6 +137,12 @@ func (f *Folder) Release(ctx context.Context, keepWork bool) {
 			}
 		}
 	}
+	f.Leave(ctx)
+}
+
+// Leave gives the folder up with all of its work area, for other processes to go on with.
+func (f *Folder) Leave(ctx context.Context) {
+	ctx = context.WithoutCancel(ctx)
 	_ = f.store.Delete(ctx, f.Work(lockName))
 	_ = f.lock.Close()
 	_ = f.store.Delete(ctx, f.Work(""))

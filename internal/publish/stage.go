@@ -8,7 +8,6 @@ import (
 	"hash"
 	"io"
 	"io/fs"
-	"path"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/store"
@@ -71,12 +70,15 @@ func (f *Folder) OpenStaged(ctx context.Context, entry corpus.File) (store.Reade
 }
 
 // Holds reports whether Commit could list the entry: its file is staged, or an earlier commit has placed it.
-func (f *Folder) Holds(ctx context.Context, entry corpus.File) bool {
-	if same, _ := f.matches(ctx, f.Staged(entry.Path), entry); same { // a file that cannot be read is made again
-		return true
+func (f *Folder) Holds(ctx context.Context, entry corpus.File) (bool, error) {
+	if same, err := f.matches(ctx, f.Staged(entry.Path), entry); same || err != nil {
+		return same, err
 	}
-	same, _ := f.matches(ctx, path.Join(f.name, entry.Path), entry)
-	return same && f.store.Delete(ctx, f.Staged(entry.Path)) == nil
+	same, err := f.matches(ctx, store.Join(f.name, entry.Path), entry)
+	if same {
+		err = f.store.Delete(ctx, f.Staged(entry.Path))
+	}
+	return same && err == nil, err
 }
 
 // matches reports whether a file is there with the entry's bytes.

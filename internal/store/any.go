@@ -1,0 +1,73 @@
+package store
+
+import (
+	"context"
+	"io"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// Any returns the Store of every name that a user can give: s3:// and gs:// URLs, and this machine's files.
+func Any() Store { return router{} }
+
+var urlStart = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+://`)
+
+// IsURL reports whether a name is not one of this machine's files.
+func IsURL(name string) bool { return strings.Contains(name, "://") && urlStart.MatchString(name) }
+
+// Join is path.Join for names that may be URLs.
+func Join(folder string, steps ...string) string {
+	if !IsURL(folder) {
+		return path.Join(append([]string{folder}, steps...)...)
+	}
+	bucket, key := cutBucket(folder)
+	return strings.TrimSuffix(bucket+path.Join(append([]string{"/", key}, steps...)...), "/")
+}
+
+// cutBucket cuts s3://bucket/key at the slash after the bucket.
+func cutBucket(name string) (bucket, key string) {
+	scheme, rest, _ := strings.Cut(name, "://")
+	bucket, key, _ = strings.Cut(rest, "/")
+	return scheme + "://" + bucket, strings.TrimRight(key, "/")
+}
+
+type router struct{}
+
+func storeOf(name string) Store {
+	if IsURL(name) {
+		return remote{}
+	}
+	return local{}
+}
+
+func (router) Stat(ctx context.Context, name string) (Info, error) {
+	return storeOf(name).Stat(ctx, name)
+}
+
+func (router) List(ctx context.Context, name string) ([]Info, error) {
+	return storeOf(name).List(ctx, name)
+}
+
+func (router) Open(ctx context.Context, name string) (Reader, error) {
+	return storeOf(name).Open(ctx, name)
+}
+
+func (router) Create(ctx context.Context, name string, durable bool) (Writer, error) {
+	return storeOf(name).Create(ctx, name, durable)
+}
+
+func (router) Move(ctx context.Context, from, to string) error {
+	return storeOf(from).Move(ctx, from, to)
+}
+func (router) Delete(ctx context.Context, name string) error { return storeOf(name).Delete(ctx, name) }
+func (router) DeleteAll(ctx context.Context, name string) error {
+	return storeOf(name).DeleteAll(ctx, name)
+}
+func (router) Sync(ctx context.Context, name string) error { return storeOf(name).Sync(ctx, name) }
+
+func (router) Lock(ctx context.Context, name string) (io.Closer, error) {
+	return storeOf(name).Lock(ctx, name)
+}
+
+func (router) Resolve(name string) (absolute, target string) { return storeOf(name).Resolve(name) }
