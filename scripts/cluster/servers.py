@@ -46,7 +46,7 @@ def process(command: list[str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
     try:
         yield child
     except BaseException:
-        print(f"--- {log.name}", *log.read_text(errors="replace").splitlines()[-30:], sep="\n")
+        print(f"--- {log.name}", *log.read_text(errors="replace").splitlines()[-15:], sep="\n")
         raise
     finally:
         with suppress(ProcessLookupError):
