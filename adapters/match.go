@@ -51,6 +51,8 @@ const (
 	Books                  // a block starts at each line that starts with _BOOK_TITLE_
 	JSONL                  // each line is a block of JSON text
 	JSON                   // each object, alone or in a list, is a block of one Line
+	// JSONSplits is one object whose keys name splits. Each value is a list, which is read as JSON is.
+	JSONSplits
 )
 
 // Shape is what a file holds.

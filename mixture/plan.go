@@ -94,9 +94,7 @@ func (p *Plan) table(escape func(string) string) table.Writer {
 		columns = append(columns, table.ColumnConfig{Number: number, Align: text.AlignRight, AlignHeader: text.AlignRight, Hidden: number == 6 && p.Tokens == 0})
 	}
 	t.SetColumnConfigs(columns)
-	style := table.StyleDefault
-	style.Options, style.Format.Header, style.Box.PaddingLeft, style.Box.PaddingRight = table.Options{}, text.FormatDefault, "", "  "
-	t.SetStyle(style)
+	t.SetStyle(terminal.Frameless())
 	t.SuppressTrailingSpaces()
 	return t
 }

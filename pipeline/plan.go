@@ -3,9 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,8 +12,6 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/input"
-	"github.com/babizoo/babizoo/internal/ordered"
-	"github.com/babizoo/babizoo/internal/publish"
 	"github.com/babizoo/babizoo/internal/scan"
 	"github.com/babizoo/babizoo/internal/selection"
 	"github.com/babizoo/babizoo/internal/store"
@@ -38,7 +34,8 @@ type source struct {
 	adapter adapters.Adapter // nil in a corpus
 	shards  []corpus.File    // in a corpus
 	needs   map[string][]*source
-	name    string // of a resource, as its adapter gave it
+	name    string       // of a resource, as its adapter gave it
+	member  *scan.Member // its share of a file of several splits
 	dropped bool
 	twin    *source // the source with the same bytes that is read in its place
 
@@ -142,6 +139,8 @@ func (j *job) plan(ctx context.Context, sources []string) (*plan, error) {
 	p := new(plan)
 	for _, step := range []func() error{
 		func() error { return j.identify(p, files) },
+		func() error { return j.divide(ctx, p, finder) },
+		func() error { return j.label(p) },
 		func() error { return j.choose(p) },
 		func() error { return j.link(ctx, p, finder) },
 		func() error { return j.measure(ctx, p, finder) },
@@ -240,69 +239,6 @@ func (j *job) choose(p *plan) error {
 		}
 	}
 	return nil
-}
-
-// measure reads each text once, for its checksum and the places to cut it.
-func (j *job) measure(ctx context.Context, p *plan, finder *input.Finder) error {
-	texts := p.where(func(s *source) bool { return s.file.Corpus == nil })
-	faults, err := ordered.Map(ctx, j.Workers, texts, func(ctx context.Context, s *source) (*unified.Finding, error) {
-		if s.file.Fault != nil {
-			return s.file.Fault, nil
-		}
-		err := j.measureText(ctx, s, finder)
-		if finding, ok := errors.AsType[*unified.Finding](err); ok {
-			return finding, nil
-		}
-		return nil, err
-	})
-	if err != nil {
-		return err
-	}
-	for i, s := range texts {
-		if faults[i] != nil {
-			p.fail(s, faults[i])
-		} else if len(s.cuts) == 1 {
-			p.warn(s.file, "empty-file", "the file is empty, so %s is not in the corpus", s.target())
-			p.drop(s, "empty")
-		}
-	}
-	return nil
-}
-
-func (j *job) measureText(ctx context.Context, s *source, finder *input.Finder) error {
-	fallback, err := input.Encoding(j.Encoding)
-	if err != nil {
-		return err
-	}
-	info, err := j.store.Stat(ctx, s.file.Location)
-	if err != nil {
-		return err
-	}
-	s.stamp = info.Stamp
-	if s.text, err = finder.Decode(ctx, s.file, fallback); err != nil {
-		return err
-	}
-	raw, err := j.store.Open(ctx, s.file.Location)
-	if err != nil {
-		return err
-	}
-	defer raw.Close()
-	sum := publish.NewChecksum()
-	text := io.TeeReader(raw, sum)
-	if s.text != s.file.Location {
-		if _, err := io.Copy(sum, raw); err != nil {
-			return err
-		}
-		decoded, err := j.store.Open(ctx, s.text)
-		if err != nil {
-			return err
-		}
-		defer decoded.Close()
-		text = decoded
-	}
-	s.cuts, err = scan.Cut(text, s.Match, j.PartBytes)
-	s.bytes, s.sha256 = sum.Bytes, sum.Hex()
-	return err
 }
 
 // cutParts lists the parts: resources first, then records by dataset, subset and split.

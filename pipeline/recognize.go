@@ -152,7 +152,7 @@ func (j *job) chooseDataset(files []*input.File) error {
 	return nil
 }
 
-// identify turns the files into sources, with their dataset, subset and split.
+// identify turns the files into sources, with their dataset.
 func (j *job) identify(p *plan, files []*input.File) error {
 	if j.Dataset != "" {
 		if err := j.chooseDataset(files); err != nil {
@@ -181,7 +181,7 @@ func (j *job) identify(p *plan, files []*input.File) error {
 			}
 		}
 	}
-	return j.label(p)
+	return nil
 }
 
 func (j *job) newSource(f *input.File, c claim) *source {

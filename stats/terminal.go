@@ -195,9 +195,8 @@ func draw(out *strings.Builder, g grid) {
 		}
 		widths[widest] = max(widths[widest]-1, 1)
 	}
-	style := table.StyleDefault
-	style.Options, style.Format.Header = table.Options{}, text.FormatDefault
-	style.Box.PaddingLeft, style.Box.PaddingRight = "", gap
+	style := terminal.Frameless()
+	style.Box.PaddingRight = gap
 	var columns []table.ColumnConfig
 	for i, width := range widths {
 		c := table.ColumnConfig{Number: i + 1, WidthMin: width, WidthMax: width, Align: text.AlignRight, AlignHeader: text.AlignRight}

@@ -34,6 +34,9 @@ func BenchmarkAdapters(b *testing.B) {
 				text, match = content, m
 			}
 		}
+		if match.Layout == adapters.JSONSplits { // the list within
+			text, match.Layout = text[strings.Index(text, "["):strings.LastIndex(text, "}")], adapters.JSON
+		}
 		b.Run(name, func(b *testing.B) {
 			parser, err := adapter.NewParser(b.Context(), match, nil)
 			ct.Must(b, err)

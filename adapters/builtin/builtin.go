@@ -12,6 +12,7 @@ import (
 	"github.com/babizoo/babizoo/adapters/hitl"
 	"github.com/babizoo/babizoo/adapters/moviedialog"
 	"github.com/babizoo/babizoo/adapters/simplequestions"
+	"github.com/babizoo/babizoo/adapters/tasktalk"
 	"github.com/babizoo/babizoo/adapters/wikimovies"
 )
 
@@ -26,6 +27,7 @@ func Adapters() []adapters.Adapter {
 		dbll.New(),
 		simplequestions.New(),
 		hitl.New(),
+		tasktalk.New(),
 		fbdialog.New(),
 		dialogzoo.New(),
 	}

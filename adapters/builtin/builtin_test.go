@@ -20,7 +20,7 @@ import (
 var samples = map[string][]string{
 	"babi": {"tasks_"}, "dialog_babi": {"dialog-"}, "cbt": {"CBTest"}, "wikimovies": {"movieqa"},
 	"movie_dialog": {"movie_dialog", "task4"}, "dbll": {"dbll"}, "simple_questions": {"Simple"},
-	"hitl": {"mturk"}, "fbdialog": {"own/helpdesk"}, "dialogzoo": {"own/errands"},
+	"hitl": {"mturk"}, "task_talk": {"talk"}, "fbdialog": {"own/helpdesk"}, "dialogzoo": {"own/errands"},
 }
 
 func TestConformance(t *testing.T) {

@@ -95,6 +95,13 @@ func FuzzAdapters(f *testing.F) {
 			if !ok || m.Certainty == adapters.OnRequest && pick < 128 {
 				continue
 			}
+			if m.Layout == adapters.JSONSplits {
+				members, err := scan.Members(strings.NewReader(text))
+				if requireFindings(t, err); len(members) == 0 {
+					continue
+				}
+				text, m.Layout = text[members[0].Start.Offset:members[0].End], adapters.JSON
+			}
 			m.Settings = adapters.Settings{Knowledge: []string{"kb", "wiki", "ie"}[len(text)%3], KnowledgeLimit: 3}
 			parser, err := adapter.NewParser(t.Context(), m, resources(adapter, m, text))
 			if err != nil {
