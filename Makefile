@@ -28,7 +28,7 @@ test-race:
 
 test-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
-	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" $(GO_TEST) -count=1 -run RealData -v ./pipeline ./mixture ./cmd/babizoo
+	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" $(GO_TEST) -count=1 -run RealData -v ./pipeline ./mixture ./internal/score ./internal/teach ./cmd/babizoo
 
 BROWSER_PROGRAM ?= chromium
 test-browser:
@@ -65,9 +65,9 @@ lint: $(LINT) $(PYTHON_READY) $(CLUSTER_READY)
 	go mod tidy -diff
 	go vet ./...
 	$(LINT) run
-	$(PYTHON_ENV)/bin/ruff check scripts
-	$(PYTHON_ENV)/bin/ruff format --check scripts
-	$(PYTHON_ENV)/bin/mypy scripts/bench scripts/interop
+	$(PYTHON_ENV)/bin/ruff check scripts examples
+	$(PYTHON_ENV)/bin/ruff format --check scripts examples
+	$(PYTHON_ENV)/bin/mypy scripts/bench scripts/interop examples
 	$(CLUSTER_ENV)/bin/mypy scripts/cluster scripts/spark
 	$(PYTHON_ENV)/bin/shellcheck .ci/run scripts/*.sh scripts/*/*.sh
 

@@ -17,7 +17,7 @@ import (
 // divide puts a source for each of its splits in the place of a file that has several.
 func (j *job) divide(ctx context.Context, p *plan, finder *input.Finder) error {
 	for _, whole := range p.where(func(s *source) bool { return s.Layout == adapters.JSONSplits && s.file.Fault == nil }) {
-		if j.Split != "" {
+		if j.Split != "" && p.where(lacksSplit) == nil { // so it would overrule
 			return fault.Usagef("--as-split does not apply to %s, which names its own splits", whole.file.Shown)
 		}
 		members, err := j.findMembers(ctx, whole, finder)
@@ -40,6 +40,10 @@ func (j *job) divide(ctx context.Context, p *plan, finder *input.Finder) error {
 		p.sources = slices.Replace(p.sources, at, at+1, divided...)
 	}
 	return nil
+}
+
+func lacksSplit(s *source) bool {
+	return s.holdsRecords() && s.Layout != adapters.JSONSplits && cmp.Or(s.Split, filename.Split(ownName(s.file))) == ""
 }
 
 func (j *job) findMembers(ctx context.Context, s *source, finder *input.Finder) ([]scan.Member, error) {

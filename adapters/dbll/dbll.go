@@ -38,12 +38,20 @@ func (adapter) Describe() adapters.Descriptor {
 
 var fileName = regexp.MustCompile(`^((?:babi|movieqa)\d+)[-_](p\d+(?:\.\d+)?)[-_](rl\d+)(?:[-_]|$)`)
 
+// taughtName is that of a file of "simulate teach", whose answers are a learner's in every split.
+var taughtName = regexp.MustCompile(`^taught_(.+)_(rl\d+)_(\w+)$`)
+
+const taught = "taught-"
+
 const roleKB = "kb"
 
 func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
 	stem := filename.Stem(path)
 	if name := fileName.FindStringSubmatch(stem); name != nil {
 		return adapters.Match{Subset: strings.Join(name[1:], "-")}, true
+	}
+	if name := taughtName.FindStringSubmatch(stem); name != nil {
+		return adapters.Match{Subset: taught + filename.Safe(name[1]) + "-" + name[2], Split: name[3]}, true
 	}
 	if stem == "movie_kb" {
 		return movies.Source(movies.KB, movies.KB), filename.Folder(path) != "movie_dialog_dataset"
@@ -91,20 +99,23 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, resources adapters
 		names:     names,
 		stories:   strings.HasPrefix(m.Subset, "babi"),
 		imitation: strings.HasSuffix(m.Subset, "-rl1"),
-		allGold:   m.Split == "validation" || m.Split == "test",
+		allGold:   (m.Split == "validation" || m.Split == "test") && !strings.HasPrefix(m.Subset, taught),
 	}, err
 }
+
+// field is for a simulated learner's reply, which may hold what the format cannot.
+var field = strings.NewReplacer("\t", " ", "\n", " ", "\x00", " ")
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
 	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
 		for turn, answer := range turns.Exchanges(r) {
-			switch {
+			switch said := field.Replace(turn.Utterance); {
 			case answer == nil:
-				text.Line(turn.Utterance, "", turns.RewardText(turn))
+				text.Line(said, "", turns.RewardText(turn))
 			case answer.Reward == nil:
-				text.Line(turn.Utterance, answer.Utterance)
+				text.Line(said, field.Replace(answer.Utterance))
 			default:
-				text.Line(turn.Utterance, answer.Utterance, turns.RewardText(answer))
+				text.Line(said, field.Replace(answer.Utterance), turns.RewardText(answer))
 			}
 		}
 	})

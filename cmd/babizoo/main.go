@@ -84,7 +84,7 @@ func (a *app) root(start func()) *cobra.Command {
 	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "print no progress, warnings or summary")
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "list each ignored file, and why")
 	root.AddCommand(a.demo(), a.build(), a.convert(), a.linearize(), a.mix(), a.stats(), a.validate(), a.show(),
-		a.score(), a.plan(), a.work(), a.commit(), a.datasets(), a.download(), a.schema(), a.version())
+		a.score(), a.simulate(), a.plan(), a.work(), a.commit(), a.datasets(), a.download(), a.schema(), a.version())
 	return root
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/tools/go/packages"
 
@@ -51,8 +52,9 @@ func TestPromisedNames(t *testing.T) {
 }
 
 func commandLine() (names []string) {
-	root := (&app{adapters: builtin.Adapters()}).root(nil)
-	for _, cmd := range append(root.Commands(), root) {
+	for all := []*cobra.Command{(&app{adapters: builtin.Adapters()}).root(nil)}; len(all) > 0; {
+		cmd := all[0]
+		all = append(all[1:], cmd.Commands()...)
 		names = append(names, cmd.CommandPath())
 		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
 			name := cmd.CommandPath() + " --" + f.Name

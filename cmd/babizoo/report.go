@@ -24,22 +24,31 @@ func (a *app) print(format string, args ...any) error {
 // progress shows a bar on a terminal, and elsewhere a line at each quarter of a job that is large enough
 // to wait for. Call finish before printing anything else.
 func (a *app) progress(label string) (update func(done, total int64), finish func()) {
+	return a.progressIn(label, "")
+}
+
+// progressIn counts in a unit, or with none in bytes.
+func (a *app) progressIn(label, unit string) (update func(done, total int64), finish func()) {
 	if a.quiet {
 		return func(int64, int64) {}, func() {}
 	}
 	if file, ok := a.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		const worthTelling = 1 << 20
+		const bytesWorthTelling, countWorthTelling = 1 << 20, 1000
 		quarters := int64(0)
 		return func(done, total int64) {
-			if total >= worthTelling && done*4/total > quarters {
-				quarters = done * 4 / total
+			if total < countWorthTelling || unit == "" && total < bytesWorthTelling || done*4/total <= quarters {
+				return
+			}
+			if quarters = done * 4 / total; unit == "" {
 				a.say("%s: %d%% of %.1f MB", label, quarters*25, float64(total)/1e6)
+			} else {
+				a.say("%s: %d%% of %s %s", label, quarters*25, terminal.Number(total), unit)
 			}
 		}, func() {}
 	}
 	newBar := func(total int64) *progressbar.ProgressBar {
 		return progressbar.NewOptions64(total, progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(label),
-			progressbar.OptionShowBytes(total > 0), progressbar.OptionShowCount(), progressbar.OptionSetWidth(24),
+			progressbar.OptionShowBytes(total > 0 && unit == ""), progressbar.OptionShowCount(), progressbar.OptionSetWidth(24),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	}
 	var bar *progressbar.ProgressBar

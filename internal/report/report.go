@@ -129,6 +129,7 @@ func Rules() []string {
 		checksum conflict cross-check cut-off duplicate-id empty-answer empty-file empty-utterance encoding extra-tab fact
 		fields format-version id json limit line-id list-answer manifest missing-resource missing-shard missing-tab
 		misspelt-key mixed-splits name no-entities no-input no-object no-question no-reply no-reward no-task not-data
-		not-in-candidate-list not-recognized other-split parquet parse published-count quoted-field reward row-count schema
-		shard-gap span stray-shard supporting-fact task team-schema unknown-entity unknown-key unknown-split wrong-content`)
+		not-in-candidate-list not-recognized other-split parquet parse prediction published-count quoted-field reward row-count schema
+		shard-gap span stray-shard supporting-fact task team-schema unknown-entity unknown-id
+		unknown-key unknown-split wrong-content`)
 }
