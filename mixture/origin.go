@@ -106,6 +106,8 @@ func (o *origin) syntax(err error) error {
 	}
 	if strings.Contains(message, "anchor") || strings.Contains(message, "alphabetic or numeric") {
 		message += "; put a glob that starts with * in quotes"
+	} else if strings.Contains(message, "cannot start any token") {
+		message += "; indent with spaces, not tabs, and leave out any ``` around the recipe"
 	}
 	return o.atLine(line, "this is not valid YAML: %s", message)
 }

@@ -1,11 +1,14 @@
 package tasktalk_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/builtin"
+	"github.com/babizoo/babizoo/adapters/tasktalk"
 	"github.com/babizoo/babizoo/corpus"
 	ct "github.com/babizoo/babizoo/internal/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
@@ -56,4 +59,10 @@ func TestFaultyLogs(t *testing.T) {
 	} {
 		_ = ct.Fails(t, pipeline.Options{Adapters: builtin.Adapters()}, ct.Files{"x.json": text}.Write(t), want)
 	}
+}
+
+func ExampleNew() {
+	m, _ := tasktalk.New().Recognize("/logs/run.json", []byte(`{"train": [`+won+`], "val": []}`))
+	fmt.Println(m.Certainty == adapters.ByContent, m.Layout == adapters.JSONSplits)
+	// Output: true true
 }

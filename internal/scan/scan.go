@@ -21,6 +21,7 @@ const (
 	// 10,000 lines.
 	maxRecordLines, maxResourceLines = 100_000, 1 << 20
 	maxFields                        = 256 // the last of them holds the rest of the line
+	maxBlockFields                   = 2_000_000
 	maxBlockFaults                   = 100
 
 	bom = "\ufeff"
@@ -194,6 +195,9 @@ func (s *Scanner) Block() (adapters.Block, error) {
 		}
 		var line adapters.Line
 		line, s.fields = split(raw, s.layout, s.fields)
+		if len(s.fields) > maxBlockFields {
+			return adapters.Block{}, unified.Errorf(s.start.Line, "limit", "the record's lines have more fields than the limit of %d", maxBlockFields)
+		}
 		if s.layout == adapters.Numbered && (line.ID == 0 || s.runOn && line.ID != due) {
 			if fault == nil {
 				fault = wrongID(raw, line.ID, due, i == 0)
