@@ -199,6 +199,7 @@ func TestLimits(t *testing.T) {
 	for want, text := range map[string]string{
 		"limit of 16 MiB":     "1 a\t" + strings.Repeat("b", 16<<20),
 		"the limit is 100000": long(50_001, "%d a\tb\n"),
+		"limit of 2000000":    long(20_000, "%d a\tb"+strings.Repeat("\t", 100)+"\n"),
 		"limit of 256 MiB":    long(60, "%d a\t"+strings.Repeat("b", 200_000)+"\n"),
 	} {
 		_ = ct.Fails(t, options(), ct.Files{"task4_reddit_train.txt": text}.Write(t), "task4_reddit_train.txt:1: error[limit]", want)
