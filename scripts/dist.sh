@@ -8,7 +8,9 @@ for platform in "$@"; do
   name=babizoo-$version-${platform/\//-}
   mkdir -p "dist/$name"
   CGO_ENABLED=0 GOOS=${platform%/*} GOARCH=${platform#*/} go build -trimpath -ldflags=-s -o "dist/$name/" ./cmd/babizoo
-  cp -R LICENSE README.md docs "dist/$name"
+  cp -R LICENSE README.md docs examples "dist/$name"
+  mkdir "dist/$name/scripts"
+  cp -R scripts/spark "dist/$name/scripts"
   tar -czf "dist/$name.tar.gz" -C dist "$name"
   rm -r "dist/$name"
   echo "dist/$name.tar.gz"
