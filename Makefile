@@ -1,7 +1,7 @@
 # build, demo, test and dist need only Go. The other targets install their tools into $(CACHE).
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/babizoo
 PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
-# With the profile in cmd/babizoo, its tests would compile every package a second time.
+# With the profile in cmd/babizoo, tests and linters would compile every package a second time.
 GO_TEST := go test -pgo=off
 
 LINT_VERSION := v2.15.0
@@ -63,8 +63,8 @@ pgo:
 
 lint: $(LINT) $(PYTHON_READY) $(CLUSTER_READY)
 	go mod tidy -diff
-	go vet ./...
-	$(LINT) run
+	go vet -pgo=off ./...
+	GOFLAGS="$$GOFLAGS -pgo=off" $(LINT) run
 	$(PYTHON_ENV)/bin/ruff check scripts examples
 	$(PYTHON_ENV)/bin/ruff format --check scripts examples
 	$(PYTHON_ENV)/bin/mypy scripts/bench scripts/interop examples

@@ -76,7 +76,7 @@ func commandLine() (names []string) {
 
 // exportedAPI lists the public packages' names with their types. A field's JSON name is its column.
 func exportedAPI(t *testing.T) (names []string) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Context: t.Context()}, module+"...")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Context: t.Context(), BuildFlags: []string{"-pgo=off"}}, module+"...")
 	ct.Must(t, err)
 	parameterName := regexp.MustCompile(`([(]|, )\w+ `)
 	describe := func(typ types.Type) string {
