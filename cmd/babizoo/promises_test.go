@@ -148,3 +148,16 @@ func TestAStoredCorpusStillOpens(t *testing.T) {
 		}
 	}
 }
+
+func TestAStoredMixtureAndAgentsStillOpen(t *testing.T) {
+	for line, want := range map[string]string{
+		"validate $/mixture --cross-check":                                             "read 5 rows",
+		"stats $/mixture --by source":                                                  "examples 5,",
+		"simulate talk --load $/talk.json -o " + t.TempDir():                           "train       306  37.3%   37.3%  11.8%",
+		"simulate teach $/parquet --load $/teach.json --select babi -o " + t.TempDir(): "1       100.0%",
+	} {
+		if output := must(t, 0, "testdata/format-1", line); !strings.Contains(output, want) {
+			t.Errorf("%s: %s", line, output)
+		}
+	}
+}

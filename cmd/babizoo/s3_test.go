@@ -85,7 +85,7 @@ func interpose(t *testing.T, meddle func(*http.Request) func(*http.Response)) {
 	target, err := url.Parse(os.Getenv("AWS_ENDPOINT_URL"))
 	ct.Must(t, err)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		proxy, change := httputil.NewSingleHostReverseProxy(target), meddle(r)
+		proxy, change := httputil.NewSingleHostReverseProxy(target), meddle(r) //nolint:bodyclose // the proxy closes it
 		proxy.FlushInterval, proxy.ErrorLog = -1, slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)
 		proxy.ModifyResponse = func(response *http.Response) error {
 			if change != nil {

@@ -40,11 +40,12 @@ func configs(files []corpus.File) ([]*config, error) {
 	byName := map[string]*config{}
 	for _, f := range files {
 		name := f.Dataset + "-" + f.Subset
-		if f.Kind == corpus.KindSequences && f.Dataset == "" { // of a mixture
+		switch {
+		case f.Kind == corpus.KindSequences && f.Dataset == "": // of a mixture
 			name = onlyConfig
-		} else if f.Kind == corpus.KindSequences {
+		case f.Kind == corpus.KindSequences:
 			name += "-seq"
-		} else if f.Kind != corpus.KindRecords {
+		case f.Kind != corpus.KindRecords:
 			continue
 		}
 		c := byName[name]

@@ -11,10 +11,10 @@ func readAhead(in io.Reader) (_ io.Reader, stop func()) {
 	go func() {
 		defer close(done)
 		for made := 0; ; made++ {
-			buffer, open := []byte(nil), true
+			var buffer []byte
 			if made < buffers {
 				buffer = make([]byte, chunkBytes)
-			} else if buffer, open = <-a.free; !open {
+			} else if buffer = <-a.free; buffer == nil {
 				return
 			}
 			n, err := in.Read(buffer[:chunkBytes])

@@ -133,7 +133,7 @@ func (r *Report) String() string {
 		}
 		cells := []string{
 			row.Dataset + "/" + row.Subset + "/" + row.Split, row.families(), kind,
-			terminal.Number(row.Total), terminal.Number(row.Missing), row.Share.String(), row.Dialogs.String(),
+			terminal.Number(row.Total), terminal.Number(row.Missing), row.String(), row.Dialogs.String(),
 		}
 		for i := 0; i < len(r.hits) && row.ranked; i++ {
 			cells = append(cells, terminal.Percent(row.hits[i], row.Total))

@@ -85,7 +85,7 @@ func (t *teacher) teach(source *unified.Record) (_ *unified.Record, verdicts []b
 }
 
 // say adds a turn, on a new line unless it is a reply. The learner hears it.
-func (t *teacher) say(role, text string, reward *float64) *unified.Turn {
+func (t *teacher) say(role, text string, reward *float64) {
 	if role != unified.System {
 		t.line++
 	}
@@ -95,7 +95,6 @@ func (t *teacher) say(role, text string, reward *float64) *unified.Turn {
 	}
 	t.episode.Dialog = append(t.episode.Dialog, turn)
 	world.Tell(role, text, reward, t.learner)
-	return &t.episode.Dialog[len(t.episode.Dialog)-1]
 }
 
 func (t *teacher) narrate(texts ...string) {

@@ -121,7 +121,7 @@ func (p *Program) Act(e Event) (text string, err error) {
 	case errors.Is(err, errSilent):
 		return "", fmt.Errorf("%s did not answer %s within %v; it must flush each reply, and --timeout gives it longer", p.name, e.ID, p.timeout)
 	case errors.Is(err, io.EOF):
-		return "", fmt.Errorf("%s ended (%v) before it answered %s", p.name, cmp.Or(p.status, errors.New("exit status 0")), e.ID)
+		return "", fmt.Errorf("%s ended (%w) before it answered %s", p.name, cmp.Or(p.status, errors.New("exit status 0")), e.ID)
 	case err != nil:
 		return "", fmt.Errorf("%s answered %s with a line that cannot be read, or is longer than %d MiB: %w", p.name, e.ID, maxReplyBytes>>20, err)
 	}
