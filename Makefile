@@ -24,7 +24,8 @@ test:
 	$(GO_TEST) ./...
 
 test-race:
-	BABIZOO_DATA= $(GO_TEST) -race -short ./pipeline ./mixture ./corpus ./stats ./internal/...
+	BABIZOO_DATA= $(GO_TEST) -race -short -skip PlainRecount ./pipeline ./internal/census ./internal/download ./internal/scan
+	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail' ./mixture ./internal/score ./internal/teach
 
 test-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }

@@ -36,6 +36,10 @@ func (s *Stats) writeTerminal(out *strings.Builder) {
 	}
 	paragraph(out, "", "In all: "+joinSizes(s.sizes())+".")
 	if out.WriteString("\n"); s.full() {
+		legend := legend
+		if !s.hasRecords() { // and so no baselines
+			legend, _, _ = strings.Cut(legend, " majority")
+		}
 		if len(rows) > detailedRows {
 			paragraph(out, "", fmt.Sprintf("%s For tokens, lengths and answers, get down to %d rows with --select or --by, or choose another --format.", legend, detailedRows))
 		} else {

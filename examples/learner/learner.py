@@ -1,4 +1,4 @@
-"""A learner for `babizoo simulate teach`. It ends the last statement about the person asked for."""
+"""A learner for `babizoo simulate teach`. It names the place in the last statement about a person."""
 
 import json
 import sys

@@ -103,7 +103,7 @@ func (p *Program) Act(e Event) (text string, err error) {
 	defer func() { p.failed = err != nil }()
 	p.Observe(e)
 	err = p.within(func() error {
-		_, _ = p.pending.WriteTo(p.in) // if it no longer reads, what it says or how it ended tells more
+		_, _ = p.pending.WriteTo(p.in) // if it has stopped reading, what it says or how it ended tells more
 		for p.replies.Scan() {
 			if len(bytes.TrimSpace(p.replies.Bytes())) > 0 {
 				return nil

@@ -8,7 +8,13 @@ from pyspark.sql import SparkSession, functions
 
 
 def main() -> None:
-    with SparkSession.builder.config("spark.sql.shuffle.partitions", 2).getOrCreate() as spark:
+    few_tasks = {
+        "shuffle.partitions": 2,
+        "files.openCostInBytes": 0,
+        "sources.parallelPartitionDiscovery.threshold": 1000,
+    }
+    settings = {f"spark.sql.{key}": str(value) for key, value in few_tasks.items()}
+    with SparkSession.builder.config(map=dict(settings)).getOrCreate() as spark:
         reader = spark.read.option("recursiveFileLookup", True)
         records, examples = (reader.parquet(f"{sys.argv[1]}/{kind}") for kind in ("records", "sequences"))
         turns = functions.sum(functions.size("dialog.utterance"))

@@ -5,6 +5,7 @@ It checks the demo's corpus and, if DATA names a folder of source files, theirs 
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -224,6 +225,23 @@ def check_mixture(corpus: Path, scratch: Path) -> None:
             expect(f"{form} {flags}", (rows[0]["source"], "messages" in rows[0]), ("talk", form == "chat"))
 
 
+def check_learner(corpus: Path, scratch: Path) -> None:
+    """The example learner runs, and knows where everyone is."""
+    learner = shlex.join([sys.executable, str(Path(__file__).parents[2] / "examples/learner/learner.py")])
+    flags = [
+        "--select",
+        "babi/en-qa1",
+        "--feedback",
+        "rl3",
+        "--format",
+        "json",
+        "--learner",
+        f"exec:{learner}",
+    ]
+    report = json.loads(babizoo("simulate", "teach", corpus, "-o", scratch / "lessons", "--quiet", *flags))
+    expect("the example learner's accuracy", report["all"]["accuracy"], 100)
+
+
 def main() -> None:
     duckdb.execute("set memory_limit = '2GB'")
     with tempfile.TemporaryDirectory() as folder:
@@ -241,6 +259,7 @@ def main() -> None:
             check_formats(corpus, scratch)
             check_writers(corpus, scratch)
             check_mixture(corpus, scratch)
+            check_learner(corpus, scratch)
             check_datasets(corpus, scratch, subsets)
             print(f"{command[0]}: pyarrow, DuckDB and datasets agree with the manifest on {shards} shards")
 
