@@ -18,10 +18,10 @@ func (a *app) build() *cobra.Command {
 		Use:   "build SRC... -o OUT",
 		Short: "Write records, sequences and statistics in one pass",
 		Long:  "Write the sources' records and resources, their training sequences and their statistics.\n\n" + aboutSources,
-		Example: "  babizoo build babi.tar.gz dialog_babi.tar.gz -o corpus\n" +
-			"  babizoo build data --select 'babi/en-10k-*' --split train -o corpus\n" +
-			"  babizoo build chats.txt --dataset fbdialog --as-split train -o corpus\n" +
-			"  babizoo build wikimovies.tar.gz --knowledge kb -o corpus",
+		Example: "  babizoo build babi.tar.gz dialog_babi.tar.gz -o my-corpus\n" +
+			"  babizoo build data --select 'babi/en-10k-*' --split train -o my-corpus\n" +
+			"  babizoo build chats.txt --dataset fbdialog --as-split train -o my-corpus\n" +
+			"  babizoo build wikimovies.tar.gz --knowledge kb -o my-corpus",
 	})
 	return cmd
 }
@@ -31,7 +31,7 @@ func (a *app) convert() *cobra.Command {
 		Use:     "convert SRC... -o OUT",
 		Short:   "Write records only, as Parquet or JSONL",
 		Long:    "Write the sources' records and resources.\n\n" + aboutSources,
-		Example: "  babizoo convert cbt.tar.gz -o corpus\n  babizoo convert corpus --format jsonl -o corpus-jsonl",
+		Example: "  babizoo convert cbt.tar.gz -o my-corpus\n  babizoo convert my-corpus --format jsonl -o corpus-jsonl",
 	})
 	addChoice(cmd, &o.Format, "format", "the records' format", "parquet", "jsonl")
 	return cmd

@@ -28,7 +28,7 @@ func (a *app) show() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "show CORPUS",
 		Short:   "Print records, with their examples",
-		Example: "  babizoo show corpus --select dialog_babi -n 2\n  babizoo show corpus --id babi/en-qa1/train/0 --json",
+		Example: "  babizoo show my-corpus --select dialog_babi -n 2\n  babizoo show my-corpus --id babi/en-qa1/train/0 --json",
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(cmd *cobra.Command, args []string) error { return a.showRecords(cmd.Context(), args[0], o) },
 	}

@@ -31,10 +31,10 @@ func (a *app) linearize() *cobra.Command {
   text     that converter's plain text
   parlai   ParlAI's text format
   source   each file of records as it was read`,
-		Example: "  babizoo linearize corpus -o sequences\n" +
-			"  babizoo linearize corpus --select dialog_babi --task DST,SF -o states\n" +
-			"  babizoo linearize corpus --format chat --jsonl --max-tokens 512 --tokenizer o200k_base -o chats\n" +
-			"  babizoo linearize corpus --format memnet --select dialog_babi/task5 -o memories",
+		Example: "  babizoo linearize my-corpus -o sequences\n" +
+			"  babizoo linearize my-corpus --select dialog_babi --task DST,SF -o states\n" +
+			"  babizoo linearize my-corpus --format chat --jsonl --max-tokens 512 --tokenizer o200k_base -o chats\n" +
+			"  babizoo linearize my-corpus --format memnet --select dialog_babi/task5 -o memories",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			for _, task := range tasks {

@@ -69,7 +69,7 @@ func (a *app) root(start func()) *cobra.Command {
 		Long: "babizoo reads bAbI QA, dialog bAbI, CBT, WikiMovies, Movie Dialog and their kin, and writes one\n" +
 			"schema-checked record for all of them: as Parquet, as training sequences and as task tables.\n\n" +
 			"Exit status: 0 done, 1 the data is at fault, 2 the command line or recipe is, 3 the machine is, 130 interrupted.",
-		Example:       "  babizoo demo\n  babizoo build babi.tar.gz dialog_babi.tar.gz -o corpus\n  babizoo show corpus --select babi/en-qa2",
+		Example:       "  babizoo demo\n  babizoo build babi.tar.gz dialog_babi.tar.gz -o my-corpus\n  babizoo show my-corpus --select babi/en-qa2",
 		Version:       version.Number,
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -20,9 +20,9 @@ A recipe is a YAML file like this; "babizoo schema recipe" describes every key.
   seed: 1
   size: 200000
   sources:
-    - {name: stories, corpus: corpus, select: babi/en-10k-*, weight: 3}
-    - {name: booking, corpus: corpus, select: dialog_babi, task: DCRG, weight: 1}`,
-		Example: "  babizoo mix recipe.yaml --dry-run\n  babizoo mix recipe.yaml --shards 8 -o mixture",
+    - {name: stories, corpus: my-corpus, select: babi/en-10k-*, weight: 3}
+    - {name: booking, corpus: my-corpus, select: dialog_babi, task: DCRG, weight: 1}`,
+		Example: "  babizoo mix recipe.yaml --dry-run\n  babizoo mix recipe.yaml --shards 8 -o my-mixture",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("shards") && o.Shards < 1 {

@@ -20,7 +20,7 @@ string or a ranked list:
   {"id": "babi/en-qa1/test/0/MRC/0", "prediction": "kitchen"}
 
 Within a split that has predictions, a missing one is wrong. An unknown or repeated id is an error.`,
-		Example: "  babizoo score corpus predictions.jsonl\n  babizoo score corpus ranked.jsonl --hits 1,100 --format json",
+		Example: "  babizoo score my-corpus predictions.jsonl\n  babizoo score my-corpus ranked.jsonl --hits 1,100 --format json",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			report, err := score.File(cmd.Context(), args[0], args[1], o)

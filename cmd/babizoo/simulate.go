@@ -70,8 +70,8 @@ func (a *app) teach() *cobra.Command {
 
 The learner is policy:P (right with the probability P), memory (learns as it goes), or exec:COMMAND (your
 model, which speaks JSON lines; see docs/evaluation.md).`,
-		Example: "  babizoo simulate teach corpus --select babi/en-qa1 --feedback rl2 --learner policy:0.5 -o lessons\n" +
-			"  babizoo simulate teach corpus --select babi/en-qa1 --feedback rl3 --learner 'exec:python3 learner.py' -o lessons",
+		Example: "  babizoo simulate teach my-corpus --select babi/en-qa1 --feedback rl2 --learner policy:0.5 -o lessons\n" +
+			"  babizoo simulate teach my-corpus --select babi/en-qa1 --feedback rl3 --learner 'exec:python3 learner.py' -o lessons",
 		Args: cobra.ExactArgs(1),
 	}
 	s := a.addSimulation(cmd, &o.Seed, &o.Save, &o.Load, &o.Programs)

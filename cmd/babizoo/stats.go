@@ -28,11 +28,11 @@ func (a *app) stats() *cobra.Command {
 		Long: "Print the figures of each split, DialogZoo's task table, and what stands out: held-out data that is in\n" +
 			"train, data that datasets share, repeats, and answers that need no model.\n\n" +
 			"With --max-overlap or --compare, what fails goes to standard error, and the exit status is 1.",
-		Example: "  babizoo stats corpus\n" +
-			"  babizoo stats corpus --by dataset --tokenizer o200k_base\n" +
-			"  babizoo stats corpus --split test --leaks\n" +
-			"  babizoo stats corpus --format html > report.html\n" +
-			"  babizoo stats corpus --max-overlap 1 --compare old/stats/stats.json --tolerance 5",
+		Example: "  babizoo stats my-corpus\n" +
+			"  babizoo stats my-corpus --by dataset --tokenizer o200k_base\n" +
+			"  babizoo stats my-corpus --split test --leaks\n" +
+			"  babizoo stats my-corpus --format html > report.html\n" +
+			"  babizoo stats my-corpus --max-overlap 1 --compare old/stats/stats.json --tolerance 5",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := g.prepare(cmd, o.Selection); err != nil {

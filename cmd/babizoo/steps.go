@@ -7,9 +7,9 @@ import (
 	"github.com/babizoo/babizoo/pipeline"
 )
 
-const threeSteps = "  parts=$(babizoo plan data -o corpus)\n" +
-	"  seq 0 $((parts - 1)) | xargs -P 8 -n 1 babizoo work corpus --part\n" +
-	"  babizoo commit corpus"
+const threeSteps = "  parts=$(babizoo plan data -o my-corpus)\n" +
+	"  seq 0 $((parts - 1)) | xargs -P 8 -n 1 babizoo work my-corpus --part\n" +
+	"  babizoo commit my-corpus"
 
 func (a *app) plan() *cobra.Command {
 	cmd := &cobra.Command{

@@ -21,7 +21,7 @@ func (a *app) validate() *cobra.Command {
 		Short: "Check source files, JSONL, Parquet or a corpus, and write nothing",
 		Long: "Report every finding in one run: what a build would stop at, what breaks the record schema, and what\n" +
 			"breaks the rules that a schema cannot state. An output folder is also checked against its manifest.",
-		Example: "  babizoo validate data\n  babizoo validate corpus --cross-check --published\n" +
+		Example: "  babizoo validate data\n  babizoo validate my-corpus --cross-check --published\n" +
 			"  babizoo validate train.jsonl --schema team.json --strict --ignore unknown-key --format github",
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
