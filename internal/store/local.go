@@ -82,6 +82,9 @@ func (r reader) ReadAt(p []byte, offset int64) (int, error) {
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
+	if offset < 0 || offset+int64(len(p)) < 0 { // a damaged file's index points there, which is no failure of the store
+		return 0, io.EOF
+	}
 	return r.file.ReadAt(p, offset)
 }
 
