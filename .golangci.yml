@@ -18,7 +18,7 @@ linters:
         - (io.Closer).Close
         - (io.ReadCloser).Close
         - (*os.File).Close
-        - (github.com/babizoo/babizoo/internal/store.Reader).Close
+        - (github.com/babizoo/babizoo/internal/base/store.Reader).Close
         - os.RemoveAll
     misspell:
       ignore-rules:

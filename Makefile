@@ -24,12 +24,12 @@ test:
 	$(GO_TEST) ./...
 
 test-race:
-	BABIZOO_DATA= $(GO_TEST) -race -short -skip PlainRecount ./pipeline ./internal/census ./internal/download ./internal/scan
-	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail' ./mixture ./internal/score ./internal/teach
+	BABIZOO_DATA= $(GO_TEST) -race -short -skip PlainRecount ./pipeline ./pipeline/internal/census ./internal/app/download ./internal/data/scan
+	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail' ./mixture ./internal/app/score ./internal/app/simulate/teach
 
 test-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
-	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" $(GO_TEST) -count=1 -run RealData -v ./pipeline ./mixture ./internal/score ./internal/teach ./cmd/babizoo
+	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" $(GO_TEST) -count=1 -run RealData -v ./pipeline ./mixture ./internal/app/score ./internal/app/simulate/teach ./cmd/babizoo
 
 BROWSER_PROGRAM ?= chromium
 test-browser:
@@ -43,8 +43,8 @@ test-install: build dist
 
 FUZZTIME ?= 3m
 fuzz:
-	for target in $$($(GO_TEST) -list '^Fuzz' ./internal/fuzz | grep '^Fuzz'); do \
-		$(GO_TEST) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./internal/fuzz || exit; \
+	for target in $$($(GO_TEST) -list '^Fuzz' ./internal/testkit/fuzz | grep '^Fuzz'); do \
+		$(GO_TEST) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./internal/testkit/fuzz || exit; \
 	done
 
 interop: build $(PYTHON_READY)
@@ -58,7 +58,7 @@ bench: build $(PYTHON_READY)
 
 BENCHTIME ?= 1s
 bench-go:
-	$(GO_TEST) -run '^$$' -bench . -benchtime $(BENCHTIME) -benchmem ./internal/scan ./internal/tokens ./adapters/builtin ./unified
+	$(GO_TEST) -run '^$$' -bench . -benchtime $(BENCHTIME) -benchmem ./internal/data/scan ./internal/base/tokens ./adapters/builtin ./unified
 
 pgo:
 	scripts/bench/pgo.sh "$(BABIZOO_BENCH)"

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/selection"
-	"github.com/babizoo/babizoo/internal/store"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/selection"
+	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/unified"
 )
 

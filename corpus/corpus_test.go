@@ -11,7 +11,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/corpus"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 )
 

@@ -11,9 +11,9 @@ import (
 	"path"
 	"slices"
 
-	"github.com/babizoo/babizoo/internal/columns"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/store"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -58,7 +58,7 @@ func readResource[T any](ctx context.Context, c *Corpus, kind FileKind, dataset,
 	if len(shards) == 0 {
 		return failed[T](fault.Usagef("%s has no resource %s/%s of the kind %q", c.location, dataset, resource, kind))
 	}
-	return readAll(ctx, c, shards, func(in io.ReaderAt, f File) iter.Seq2[*T, error] { return columns.Read[T](in, f.Bytes) })
+	return readAll(ctx, c, shards, func(in io.ReaderAt, f File) iter.Seq2[*T, error] { return table.Read[T](in, f.Bytes) })
 }
 
 func failed[T any](err error) iter.Seq2[*T, error] {

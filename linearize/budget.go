@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/babizoo/babizoo/internal/tokens"
+	"github.com/babizoo/babizoo/internal/base/tokens"
 )
 
 // fit renders as much of the draft as MaxTokens allows. It returns nil if even the focus is too much.

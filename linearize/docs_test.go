@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/babizoo/babizoo/adapters/builtin"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"

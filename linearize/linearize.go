@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/tokens"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	ct "github.com/babizoo/babizoo/internal/corpustest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )

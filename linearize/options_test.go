@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/schematest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )

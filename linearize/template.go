@@ -5,7 +5,7 @@ import (
 	"text/template"
 	"text/template/parse"
 
-	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/unified"
 )
 

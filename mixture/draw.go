@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/babizoo/babizoo/internal/spill"
+	"github.com/babizoo/babizoo/internal/base/spill"
 )
 
 // ticket and rank are the random stream. Later releases must give the same rows in the same order, so

@@ -11,13 +11,13 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/fingerprint"
-	"github.com/babizoo/babizoo/internal/mixed"
-	"github.com/babizoo/babizoo/internal/publish"
-	"github.com/babizoo/babizoo/internal/spill"
-	"github.com/babizoo/babizoo/internal/store"
-	"github.com/babizoo/babizoo/internal/tokens"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/spill"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/fingerprint"
+	"github.com/babizoo/babizoo/internal/data/mixed"
+	"github.com/babizoo/babizoo/internal/data/publish"
 )
 
 // Options are the choices for Mix that have no bearing on the rows or their order.

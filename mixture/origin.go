@@ -13,7 +13,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v5"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/schemas"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
 )
 
 // Plan says what a mixture holds. The manifest schema describes each field.
@@ -43,7 +43,7 @@ func (p *Part) whyDropped() string {
 	var reasons []string
 	for i, count := range []int64{p.Contaminated, p.Duplicates, p.Unfit} {
 		if count > 0 {
-			reasons = append(reasons, terminal.Number(count)+[...]string{" contaminated", " repeated", " over max_tokens"}[i])
+			reasons = append(reasons, human.Number(count)+[...]string{" contaminated", " repeated", " over max_tokens"}[i])
 		}
 	}
 	return strings.Join(reasons, ", ")
@@ -62,19 +62,19 @@ func (m *mixer) finishPlan() error {
 	case p.Rows == 0:
 		return r.origin.errorf(at("tokens"), "no source's share is enough for one example")
 	case int64(m.Shards) > p.Rows:
-		return fault.Usagef("--shards %d is more than the mixture's %s", m.Shards, terminal.Count(p.Rows, "row"))
+		return fault.Usagef("--shards %d is more than the mixture's %s", m.Shards, human.Count(p.Rows, "row"))
 	}
 	for i, s := range m.sources {
 		s.Share, s.Epochs = float64(m.weigh(s.Taken, s.Tokens))/float64(m.weigh(p.Rows, p.Tokens)), float64(s.Taken)/float64(s.Available)
 		if weight := r.Sources[i].Weight; s.Taken > s.Available {
-			p.warn("%s repeats: %s from %s; max_epochs makes that an error", s.Name, terminal.Count(s.Taken, "row"), terminal.Count(s.Available, "example"))
+			p.warn("%s repeats: %s from %s; max_epochs makes that an error", s.Name, human.Count(s.Taken, "row"), human.Count(s.Available, "example"))
 		} else if s.Taken == 0 && (weight == nil || *weight > 0) {
 			p.warn("the share of %s is too small for one row", s.Name)
 		}
 		p.Sources = append(p.Sources, *s.Part)
 	}
 	if m.Shards > 0 && p.Rows%int64(m.Shards) != 0 {
-		p.warn("%s do not divide by %d, so the shards differ by one row", terminal.Count(p.Rows, "row"), m.Shards)
+		p.warn("%s do not divide by %d, so the shards differ by one row", human.Count(p.Rows, "row"), m.Shards)
 	}
 	return nil
 }
@@ -85,8 +85,8 @@ func (p *Plan) table(escape func(string) string) table.Writer {
 	t.AppendHeader(table.Row{"source", "examples", "dropped", "available", "taken", "tokens", "share", "epochs", "licence"})
 	for _, s := range p.Sources {
 		t.AppendRow(table.Row{
-			escape(s.Name), terminal.Number(s.Examples), terminal.Number(s.dropped()), terminal.Number(s.Available), terminal.Number(s.Taken),
-			terminal.Number(s.Tokens), fmt.Sprintf("%.1f%%", 100*s.Share), fmt.Sprintf("%.2f", s.Epochs), escape(s.License),
+			escape(s.Name), human.Number(s.Examples), human.Number(s.dropped()), human.Number(s.Available), human.Number(s.Taken),
+			human.Number(s.Tokens), fmt.Sprintf("%.1f%%", 100*s.Share), fmt.Sprintf("%.2f", s.Epochs), escape(s.License),
 		})
 	}
 	var columns []table.ColumnConfig
@@ -94,7 +94,7 @@ func (p *Plan) table(escape func(string) string) table.Writer {
 		columns = append(columns, table.ColumnConfig{Number: number, Align: text.AlignRight, AlignHeader: text.AlignRight, Hidden: number == 6 && p.Tokens == 0})
 	}
 	t.SetColumnConfigs(columns)
-	t.SetStyle(terminal.Frameless())
+	t.SetStyle(human.Frameless())
 	t.SuppressTrailingSpaces()
 	return t
 }
@@ -106,20 +106,20 @@ func (p *Plan) notes(escape func(string) string) (lines []string) {
 			lines = append(lines, "Dropped from "+escape(s.Name)+": "+s.whyDropped()+".")
 		}
 	}
-	total := "In all: " + terminal.Count(p.Rows, "row")
+	total := "In all: " + human.Count(p.Rows, "row")
 	if p.Tokens > 0 {
-		total += ", " + terminal.Count(p.Tokens, "token")
+		total += ", " + human.Count(p.Tokens, "token")
 	}
 	return append(lines, total+".")
 }
 
 // String returns the plan as a table for a terminal, without its warnings.
 func (p *Plan) String() string {
-	return p.table(terminal.OneLine).Render() + "\n\n" + strings.Join(p.notes(terminal.OneLine), "\n") + "\n"
+	return p.table(human.OneLine).Render() + "\n\n" + strings.Join(p.notes(human.OneLine), "\n") + "\n"
 }
 
 func (p *Plan) markdown() string {
 	// The table escapes its own bars.
-	cell := func(text string) string { return strings.ReplaceAll(terminal.Markdown(text), `\|`, "|") }
-	return p.table(cell).RenderMarkdown() + "\n\n- " + strings.Join(p.notes(terminal.Markdown), "\n- ") + "\n"
+	cell := func(text string) string { return strings.ReplaceAll(human.Markdown(text), `\|`, "|") }
+	return p.table(cell).RenderMarkdown() + "\n\n- " + strings.Join(p.notes(human.Markdown), "\n- ") + "\n"
 }

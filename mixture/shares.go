@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/human"
 )
 
 // apportion counts what each source has, and settles what is due from it.
@@ -34,7 +34,7 @@ func (m *mixer) apportion(ctx context.Context) error {
 		if s.Examples = s.Available + s.dropped(); s.Examples == 0 {
 			return r.origin.errorf(at("sources", s.index, "task"), "the source is empty: the selected records have no such examples")
 		} else if s.Available == 0 {
-			return r.origin.errorf(at("sources", s.index), "the source is empty: of its %s, %s", terminal.Count(s.Examples, "example"), s.whyDropped())
+			return r.origin.errorf(at("sources", s.index), "the source is empty: of its %s, %s", human.Count(s.Examples, "example"), s.whyDropped())
 		}
 		sizes = append(sizes, m.size(s))
 	}
@@ -48,7 +48,7 @@ func (m *mixer) apportion(ctx context.Context) error {
 		s.quota = quotas[i]
 		if most := new(big.Rat).Mul(decimal(r.MaxEpochs, -1), big.NewRat(sizes[i], 1)); r.MaxEpochs > 0 && big.NewRat(s.quota, 1).Cmp(most) > 0 {
 			return r.origin.errorf(at("max_epochs"), "the share of %s is %s, and it has %s: that is %.4g epochs; lower the size or its share",
-				s.Name, terminal.Count(s.quota, m.unit()), terminal.Number(sizes[i]), float64(s.quota)/float64(sizes[i]))
+				s.Name, human.Count(s.quota, m.unit()), human.Number(sizes[i]), float64(s.quota)/float64(sizes[i]))
 		}
 	}
 	return nil

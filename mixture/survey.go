@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/fingerprint"
-	"github.com/babizoo/babizoo/internal/mixed"
-	"github.com/babizoo/babizoo/internal/ordered"
-	"github.com/babizoo/babizoo/internal/spill"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/base/spill"
+	"github.com/babizoo/babizoo/internal/data/fingerprint"
+	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -84,7 +84,7 @@ func (m *mixer) readHoldouts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lists, err := ordered.Map(ctx, m.Workers, m.holdouts, func(ctx context.Context, s shard) (hashes []fingerprint.Hash, _ error) {
+	lists, err := parallel.Map(ctx, m.Workers, m.holdouts, func(ctx context.Context, s shard) (hashes []fingerprint.Hash, _ error) {
 		var hasher fingerprint.Hasher
 		for record, err := range s.of.Read(ctx, s.File) {
 			if err != nil {
@@ -121,7 +121,7 @@ func (m *mixer) holdsOut(hash fingerprint.Hash) bool {
 
 // survey reads every example of every source, and notes those that may be drawn.
 func (m *mixer) survey(ctx context.Context) error {
-	err := ordered.Each(ctx, m.Workers, m.pieces, func(ctx context.Context, p *piece) error {
+	err := parallel.Each(ctx, m.Workers, m.pieces, func(ctx context.Context, p *piece) error {
 		s := surveyor{mixer: m, piece: p, prompts: map[string]fingerprint.Hash{}}
 		var tally linearize.Tally
 		s.fitted = p.source.linearizer.WithTally(&tally)

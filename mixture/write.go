@@ -13,14 +13,14 @@ import (
 	"sync/atomic"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/base/shape"
+	"github.com/babizoo/babizoo/internal/base/spill"
+	"github.com/babizoo/babizoo/internal/base/version"
 	"github.com/babizoo/babizoo/internal/card"
-	"github.com/babizoo/babizoo/internal/mixed"
-	"github.com/babizoo/babizoo/internal/ordered"
-	"github.com/babizoo/babizoo/internal/publish"
+	"github.com/babizoo/babizoo/internal/data/mixed"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/internal/rows"
-	"github.com/babizoo/babizoo/internal/shape"
-	"github.com/babizoo/babizoo/internal/spill"
-	"github.com/babizoo/babizoo/internal/version"
 )
 
 const shardBytes = 256 << 20
@@ -47,7 +47,7 @@ func write[T any](ctx context.Context, m *mixer, folder *publish.Folder, pick fu
 	defer sorted.Close()
 	var size atomic.Int64
 	node := shape.Of[T]().Without(unused...)
-	err = ordered.Each(ctx, m.Workers, m.pieces, func(ctx context.Context, p *piece) error {
+	err = parallel.Each(ctx, m.Workers, m.pieces, func(ctx context.Context, p *piece) error {
 		defer m.advance(p.Bytes)
 		var packed []byte
 		return m.gather(ctx, p, wanted.Read(p.number), func(r *row, position uint64) error {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/demo"
+	"github.com/babizoo/babizoo/internal/app/demo"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )

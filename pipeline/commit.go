@@ -11,13 +11,13 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/shape"
+	"github.com/babizoo/babizoo/internal/base/version"
 	"github.com/babizoo/babizoo/internal/card"
-	"github.com/babizoo/babizoo/internal/census"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/shape"
-	"github.com/babizoo/babizoo/internal/terminal"
-	"github.com/babizoo/babizoo/internal/version"
 	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -82,7 +82,7 @@ func (j *job) comparePublished(p part, split stats.Split, findings *tally) {
 		if fits, _ := path.Match(published.Subset, split.Subset); fits && published.Split == split.Split && have != int64(published.N) {
 			findings.add(Reported{Finding: unified.Finding{
 				File: p.shown(), Severity: severity, Rule: "published-count",
-				Message: fmt.Sprintf("%s has %s, but the published count is %s", p.target(), terminal.Count(have, unit), terminal.Number(published.N)),
+				Message: fmt.Sprintf("%s has %s, but the published count is %s", p.target(), human.Count(have, unit), human.Number(published.N)),
 			}})
 		}
 	}
@@ -167,7 +167,7 @@ func (j *job) nothingToWrite(summary Summary) error {
 	present := slices.DeleteFunc(unified.Tasks(), func(task unified.Task) bool { return summary.Stats.Tasks[string(task)] == 0 })
 	switch {
 	case summary.Budget.Unfit > 0:
-		return fault.Usagef("none of the %s examples fits in --max-tokens %d", terminal.Number(summary.Budget.Unfit), j.examples.MaxTokens)
+		return fault.Usagef("none of the %s examples fits in --max-tokens %d", human.Number(summary.Budget.Unfit), j.examples.MaxTokens)
 	case len(j.examples.Tasks) > 0:
 		return fault.Usagef("the selected records have no examples of %v; they have %v", j.examples.Tasks, present)
 	case summary.Omitted > 0:

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/filename"
-	"github.com/babizoo/babizoo/internal/input"
-	"github.com/babizoo/babizoo/internal/scan"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/filename"
+	"github.com/babizoo/babizoo/internal/data/input"
+	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/unified"
 )
 

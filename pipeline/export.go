@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/census"
-	"github.com/babizoo/babizoo/internal/export"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/ordered"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
+	"github.com/babizoo/babizoo/pipeline/internal/export"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -46,7 +46,7 @@ func (j *job) export(ctx context.Context, location, out string, format export.Fo
 		return Summary{}, err
 	}
 	j.meter.add(0, total)
-	err = ordered.Each(ctx, j.Workers, subsets, func(ctx context.Context, s *exported) error {
+	err = parallel.Each(ctx, j.Workers, subsets, func(ctx context.Context, s *exported) error {
 		j.connect(ctx, s)
 		return format.Write(ctx, &s.Subset)
 	})
@@ -103,7 +103,7 @@ func (j *job) connect(ctx context.Context, s *exported) {
 
 // checkExpressible looks at each subset's first record, to refuse before any work is done.
 func (j *job) checkExpressible(ctx context.Context, subsets []*exported, format export.Format) error {
-	reasons, err := ordered.Map(ctx, j.Workers, subsets, func(ctx context.Context, s *exported) (string, error) {
+	reasons, err := parallel.Map(ctx, j.Workers, subsets, func(ctx context.Context, s *exported) (string, error) {
 		for r, err := range s.Corpus.Read(ctx, s.Shards[0]) {
 			if err != nil {
 				return "", err

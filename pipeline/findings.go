@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/publish"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
 )
 

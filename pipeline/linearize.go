@@ -10,9 +10,9 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/export"
-	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/export"
 )
 
 // LinearizeOptions are the choices for Linearize. Those that Options has too mean the same.

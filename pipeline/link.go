@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/input"
-	"github.com/babizoo/babizoo/internal/scan"
-	"github.com/babizoo/babizoo/internal/selection"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/selection"
+	"github.com/babizoo/babizoo/internal/data/input"
+	"github.com/babizoo/babizoo/internal/data/scan"
 )
 
 const (

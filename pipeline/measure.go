@@ -5,17 +5,17 @@ import (
 	"errors"
 	"io"
 
-	"github.com/babizoo/babizoo/internal/input"
-	"github.com/babizoo/babizoo/internal/ordered"
-	"github.com/babizoo/babizoo/internal/publish"
-	"github.com/babizoo/babizoo/internal/scan"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/data/input"
+	"github.com/babizoo/babizoo/internal/data/publish"
+	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/unified"
 )
 
 // measure reads each text once, for its checksum and the places to cut it.
 func (j *job) measure(ctx context.Context, p *plan, finder *input.Finder) error {
 	texts := p.where(func(s *source) bool { return s.file.Corpus == nil })
-	faults, err := ordered.Map(ctx, j.Workers, texts, func(ctx context.Context, s *source) (*unified.Finding, error) {
+	faults, err := parallel.Map(ctx, j.Workers, texts, func(ctx context.Context, s *source) (*unified.Finding, error) {
 		if s.file.Fault != nil {
 			return s.file.Fault, nil
 		}

@@ -6,12 +6,12 @@ import (
 	"errors"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/census"
-	"github.com/babizoo/babizoo/internal/mixed"
-	"github.com/babizoo/babizoo/internal/ordered"
-	"github.com/babizoo/babizoo/internal/selection"
-	"github.com/babizoo/babizoo/internal/store"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/base/selection"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/mixture"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -48,7 +48,7 @@ func (v *validation) checkMixture(ctx context.Context, c *corpus.Corpus, folder 
 		rows  map[string]int64
 		fault *unified.Finding
 	}
-	results, err := ordered.Map(ctx, v.Workers, mixtureShards(c), func(ctx context.Context, f corpus.File) (r result, _ error) {
+	results, err := parallel.Map(ctx, v.Workers, mixtureShards(c), func(ctx context.Context, f corpus.File) (r result, _ error) {
 		r.rows = map[string]int64{}
 		err := mixed.Each(ctx, c, folder, f, func(row *mixed.Seq) error {
 			r.rows[row.Source]++

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/internal/rows"
-	"github.com/babizoo/babizoo/internal/scan"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -19,9 +19,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/publish"
-	"github.com/babizoo/babizoo/internal/store"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"

@@ -16,10 +16,10 @@ import (
 
 	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/columns"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/demo"
-	"github.com/babizoo/babizoo/internal/schematest"
+	"github.com/babizoo/babizoo/internal/app/demo"
+	"github.com/babizoo/babizoo/internal/base/table"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/stats"
@@ -62,7 +62,7 @@ func examples(t *testing.T, folder string) (all []*linearize.Example) {
 		if f.Kind == corpus.KindSequences {
 			data, err := os.ReadFile(filepath.Join(folder, f.Path))
 			ct.Must(t, err)
-			all = append(all, ct.Collect(t, columns.Read[linearize.Example](bytes.NewReader(data), f.Bytes))...)
+			all = append(all, ct.Collect(t, table.Read[linearize.Example](bytes.NewReader(data), f.Bytes))...)
 		}
 	}
 	return all

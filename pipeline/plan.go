@@ -11,11 +11,11 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/input"
-	"github.com/babizoo/babizoo/internal/scan"
-	"github.com/babizoo/babizoo/internal/selection"
-	"github.com/babizoo/babizoo/internal/store"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/selection"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/input"
+	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -179,7 +179,7 @@ func listIgnored(ignored []Ignored) string {
 			fmt.Fprintf(&list, "\nand %d more", len(ignored)-most)
 			break
 		}
-		fmt.Fprintf(&list, "\n%s: %s", terminal.OneLine(file.File), file.Reason)
+		fmt.Fprintf(&list, "\n%s: %s", human.OneLine(file.File), file.Reason)
 	}
 	return list.String()
 }

@@ -13,12 +13,12 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/input"
-	"github.com/babizoo/babizoo/internal/publish"
-	"github.com/babizoo/babizoo/internal/scan"
-	"github.com/babizoo/babizoo/internal/store"
-	"github.com/babizoo/babizoo/internal/version"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/version"
+	"github.com/babizoo/babizoo/internal/data/input"
+	"github.com/babizoo/babizoo/internal/data/publish"
+	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	ct "github.com/babizoo/babizoo/internal/corpustest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 )
 

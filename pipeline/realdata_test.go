@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/babizoo/babizoo/corpus"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/tiktoken-go/tokenizer/codec"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/columns"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
+	"github.com/babizoo/babizoo/internal/base/table"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
@@ -102,7 +102,7 @@ func (c realCorpus) budget(t *testing.T) {
 			if !strings.HasSuffix(path, ".parquet") {
 				continue
 			}
-			for e, err := range columns.Read[linearize.Example](bytes.NewReader([]byte(data)), int64(len(data))) {
+			for e, err := range table.Read[linearize.Example](bytes.NewReader([]byte(data)), int64(len(data))) {
 				ct.Must(t, err)
 				if count, err := tokenizer.count(e.Prompt + e.Completion); err != nil || count > budget {
 					t.Fatalf("%s: %s has %d tokens (%v)", name, e.ID, count, err)

@@ -13,8 +13,8 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/store"
-	"github.com/babizoo/babizoo/internal/version"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/version"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/stats"
 )

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/census"
+	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/base/words"
 	"github.com/babizoo/babizoo/internal/rows"
-	"github.com/babizoo/babizoo/internal/tokens"
-	"github.com/babizoo/babizoo/internal/words"
 	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -10,15 +10,15 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/census"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/mixed"
-	"github.com/babizoo/babizoo/internal/ordered"
-	"github.com/babizoo/babizoo/internal/selection"
-	"github.com/babizoo/babizoo/internal/store"
-	"github.com/babizoo/babizoo/internal/tokens"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/base/selection"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -90,7 +90,7 @@ func Stats(ctx context.Context, location string, o StatsOptions) (_ *stats.Stats
 		shard.number, total = i, total+shard.Bytes
 	}
 	s.meter.add(0, total)
-	if err := ordered.Each(ctx, o.Workers, shards, s.count); err != nil {
+	if err := parallel.Each(ctx, o.Workers, shards, s.count); err != nil {
 		return nil, err
 	}
 	var parts []census.Part

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/babizoo/babizoo/corpus"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/schematest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/stats"

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/ordered"
-	"github.com/babizoo/babizoo/internal/publish"
-	"github.com/babizoo/babizoo/internal/store"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/publish"
 )
 
 // StepOptions are the choices for Work and Commit. All that shapes the corpus is in the plan.
@@ -77,7 +77,7 @@ func Commit(ctx context.Context, out string, o StepOptions) (_ Summary, err erro
 			j.release(ctx, nil)
 		}
 	}()
-	receipts, err := ordered.Map(ctx, store.Requests, p.parts, j.recall)
+	receipts, err := parallel.Map(ctx, store.Requests, p.parts, j.recall)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -89,7 +89,7 @@ func Commit(ctx context.Context, out string, o StepOptions) (_ Summary, err erro
 	}
 	if missing != nil {
 		return Summary{}, fault.Usagef("%s of %s not done, or damaged: %s; run \"work --part N\" for each, and commit again",
-			terminal.Number(len(missing)), terminal.Count(len(receipts), "part"), ranges(missing))
+			human.Number(len(missing)), human.Count(len(receipts), "part"), ranges(missing))
 	}
 	summary, err := j.commit(ctx, p, receipts)
 	summary.Reused = 0

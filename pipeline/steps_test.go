@@ -9,9 +9,9 @@ import (
 	"slices"
 	"testing"
 
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/demo"
-	"github.com/babizoo/babizoo/internal/ordered"
+	"github.com/babizoo/babizoo/internal/app/demo"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 )
 
@@ -43,7 +43,7 @@ func TestTheStepsGiveWhatBuildGives(t *testing.T) {
 			parts = slices.Insert(parts, 0, part, part)
 		}
 		steps := pipeline.StepOptions{Adapters: o.Adapters}
-		ct.Must(t, ordered.Each(t.Context(), 4, parts, func(ctx context.Context, part int) error { return pipeline.Work(ctx, out, part, steps) }))
+		ct.Must(t, parallel.Each(t.Context(), 4, parts, func(ctx context.Context, part int) error { return pipeline.Work(ctx, out, part, steps) }))
 		got, err := pipeline.Commit(t.Context(), out, steps)
 		ct.Must(t, err)
 		if !maps.Equal(tree(t, out), tree(t, want.Folder)) || !slices.Equal(got.Findings, want.Findings) || !slices.Equal(got.Ignored, want.Ignored) {

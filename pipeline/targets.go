@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/babizoo/babizoo/internal/filename"
+	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/babizoo/babizoo/internal/census"
-	"github.com/babizoo/babizoo/internal/input"
-	"github.com/babizoo/babizoo/internal/store"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/internal/teamschema"
 	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"
 )

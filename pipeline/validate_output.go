@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/columns"
-	"github.com/babizoo/babizoo/internal/mixed"
-	"github.com/babizoo/babizoo/internal/ordered"
-	"github.com/babizoo/babizoo/internal/publish"
-	"github.com/babizoo/babizoo/internal/store"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/mixed"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -23,7 +23,7 @@ func (v *validation) checkOutput(ctx context.Context, folder string) (summary Su
 	if err != nil {
 		return summary, err
 	}
-	faults, err := ordered.Map(ctx, v.Workers, c.Manifest.Files, func(ctx context.Context, f corpus.File) (*unified.Finding, error) {
+	faults, err := parallel.Map(ctx, v.Workers, c.Manifest.Files, func(ctx context.Context, f corpus.File) (*unified.Finding, error) {
 		err := v.checkFile(ctx, c, folder, f)
 		if finding, ok := errors.AsType[*unified.Finding](err); ok {
 			finding.File = store.Join(folder, f.Path)
@@ -88,8 +88,8 @@ func (v *validation) checkFile(ctx context.Context, c *corpus.Corpus, folder str
 
 func (v *validation) checkParquet(in io.ReaderAt, size int64) (rows int64, err error) {
 	rule := "parquet"
-	if rows, _, err = columns.Describe(in, size); err == nil && v.CrossCheck {
-		rule, err = "cross-check", columns.CrossCheck(in, size)
+	if rows, _, err = table.Describe(in, size); err == nil && v.CrossCheck {
+		rule, err = "cross-check", table.CrossCheck(in, size)
 	}
 	if err != nil && !store.IsFailure(err) {
 		err = unified.Errorf(0, rule, "%v", err)

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/demo"
+	"github.com/babizoo/babizoo/internal/app/demo"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/ordered"
+	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"
@@ -43,7 +43,7 @@ func (j *job) planAndWork(ctx context.Context, sources []string) (*plan, []*rece
 		total += part.size()
 	}
 	j.meter.add(0, total)
-	receipts, err := ordered.Map(ctx, j.Workers, p.parts, j.work)
+	receipts, err := parallel.Map(ctx, j.Workers, p.parts, j.work)
 	return p, receipts, err
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/babizoo/babizoo/internal/schematest"
+	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/schemas"
 )
 

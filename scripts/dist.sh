@@ -2,7 +2,7 @@
 # Packs a static binary with the manual for each OS/ARCH given, into dist/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-version=$(sed -n 's/^const Number = "\(.*\)"$/\1/p' internal/version/version.go)
+version=$(sed -n 's/^const Number = "\(.*\)"$/\1/p' internal/base/version/version.go)
 rm -rf dist
 for platform in "$@"; do
   name=babizoo-$version-${platform/\//-}

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -38,9 +38,9 @@ func (s *Stats) writeMarkdown(out *strings.Builder) {
 	section := func(title string, grids ...grid) {
 		fmt.Fprintf(out, "## %s\n\n", title)
 		for _, g := range grids {
-			fmt.Fprintf(out, "%s:\n\n| %s |\n|%s\n", terminal.Markdown(g.Caption), joinCells(g.Header, terminal.Markdown, " | "), g.alignments(" --- |", " ---: |"))
+			fmt.Fprintf(out, "%s:\n\n| %s |\n|%s\n", human.Markdown(g.Caption), joinCells(g.Header, human.Markdown, " | "), g.alignments(" --- |", " ---: |"))
 			for _, row := range g.Rows {
-				fmt.Fprintf(out, "| %s |\n", joinCells(row, terminal.Markdown, " | "))
+				fmt.Fprintf(out, "| %s |\n", joinCells(row, human.Markdown, " | "))
 			}
 			out.WriteString("\n")
 		}
@@ -48,7 +48,7 @@ func (s *Stats) writeMarkdown(out *strings.Builder) {
 	if len(s.Findings) > 0 {
 		out.WriteString("## Findings\n\n")
 		for _, f := range s.Findings {
-			fmt.Fprintf(out, "- **%s**: %s\n", terminal.Markdown(f.Kind), terminal.Markdown(f.Message))
+			fmt.Fprintf(out, "- **%s**: %s\n", human.Markdown(f.Kind), human.Markdown(f.Message))
 		}
 		out.WriteString("\n")
 	}
@@ -145,7 +145,7 @@ func (s *Stats) writeCSV(out io.Writer) error {
 	}
 	for _, row := range g.Rows {
 		for i, cell := range row {
-			row[i] = inert(terminal.Escape(cell))
+			row[i] = inert(human.Escape(cell))
 		}
 	}
 	return csv.NewWriter(out).WriteAll(append([][]string{g.Header}, g.Rows...))

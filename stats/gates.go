@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
 )
 
 // Overlapping returns a line for each split of whose examples more than the given percentage are in its
@@ -22,7 +22,7 @@ func (s *Stats) Overlapping(percent float64) (lines []string, err error) {
 		if h := split.HeldOut; h != nil {
 			if err = nil; 100*float64(split.Overlap.Examples) > percent*float64(h.Examples)*(1+slack) {
 				lines = append(lines, fmt.Sprintf("%s: %s of %s (%s) are in its train split, more than %v%%", split.name(),
-					terminal.Number(split.Overlap.Examples), terminal.Count(h.Examples, "example"), terminal.Percent(split.Overlap.Examples, h.Examples), percent))
+					human.Number(split.Overlap.Examples), human.Count(h.Examples, "example"), human.Percent(split.Overlap.Examples, h.Examples), percent))
 			}
 		}
 	}
@@ -48,7 +48,7 @@ func (s *Stats) Compare(old *Stats, tolerance float64) (lines []string, err erro
 	for _, split := range s.Splits {
 		name := split.name()
 		if before[name] == nil {
-			lines = append(lines, fmt.Sprintf("%s: new, with %s", name, terminal.Count(split.allExamples(), "example")))
+			lines = append(lines, fmt.Sprintf("%s: new, with %s", name, human.Count(split.allExamples(), "example")))
 			continue
 		}
 		roles := map[string]int64{}
@@ -64,7 +64,7 @@ func (s *Stats) Compare(old *Stats, tolerance float64) (lines []string, err erro
 	}
 	for _, split := range old.Splits {
 		if before[split.name()] != nil {
-			lines = append(lines, fmt.Sprintf("%s: gone, with %s", split.name(), terminal.Count(split.allExamples(), "example")))
+			lines = append(lines, fmt.Sprintf("%s: gone, with %s", split.name(), human.Count(split.allExamples(), "example")))
 		}
 	}
 	return lines, nil

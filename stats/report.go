@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/show"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/data/show"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -106,7 +106,7 @@ func (s *Stats) writeHTML(out io.Writer) error {
 	if len(s.Leaks) > 0 {
 		r.LeakTable = new(s.leakGrid(s.Leaks[:min(len(s.Leaks), reportedLeaks)]))
 		if len(s.Leaks) > reportedLeaks {
-			r.LeakTable.Caption += fmt.Sprintf(": the first %d of %s", reportedLeaks, terminal.Count(len(s.Leaks), "pair"))
+			r.LeakTable.Caption += fmt.Sprintf(": the first %d of %s", reportedLeaks, human.Count(len(s.Leaks), "pair"))
 		}
 	}
 	if r.Examples, err = s.samples(); err != nil {
@@ -123,7 +123,7 @@ func (s *Stats) sizes() (all []sized) {
 	labels := []string{"datasets", "splits", "records", "examples", "distinct examples", "tokens (" + s.Tokenizer + ")"}
 	for i, n := range []int64{int64(len(s.Datasets)), int64(len(s.Splits)), records, s.Tasks[total], s.Distinct[total], tokens} {
 		if n > 0 {
-			all = append(all, sized{labels[i], terminal.Number(n)})
+			all = append(all, sized{labels[i], human.Number(n)})
 		}
 	}
 	return all
@@ -152,7 +152,7 @@ func bars(sparse []Bin) (all []bar) {
 			label = fmt.Sprint(bin.From/1024, "k")
 		}
 		all = append(all, bar{
-			Label: label, Title: fmt.Sprintf("%d to %d tokens: %s", bin.From, bin.To, terminal.Count(bin.Examples, "example")),
+			Label: label, Title: fmt.Sprintf("%d to %d tokens: %s", bin.From, bin.To, human.Count(bin.Examples, "example")),
 			Height: int64(math.Ceil(100 * float64(bin.Examples) / float64(tallest))),
 		})
 	}
@@ -167,7 +167,7 @@ func (s *Stats) tiles() (rows []tileRow) {
 			for _, split := range s.Splits {
 				if h := split.HeldOut; h != nil && split.Dataset == d.Dataset && split.Split == name {
 					row.Tiles = append(row.Tiles, newShade(split.Overlap.Examples, h.Examples, split.Subset, fmt.Sprintf("%s: %s of %s (%s)",
-						split.name(), terminal.Number(split.Overlap.Examples), terminal.Number(h.Examples), terminal.Percent(split.Overlap.Examples, h.Examples))))
+						split.name(), human.Number(split.Overlap.Examples), human.Number(h.Examples), human.Percent(split.Overlap.Examples, h.Examples))))
 				}
 			}
 			if row.Tiles != nil {
@@ -194,7 +194,7 @@ func (s *Stats) overlapMap() (m overlapMap) {
 					text = fmt.Sprint(100 * cell.Examples / cell.Of)
 				}
 				row.Tiles[slices.Index(m.Columns, cell.Column)] = newShade(cell.Examples, cell.Of, text,
-					fmt.Sprintf("%s of %s examples of %s are also in %s", terminal.Number(cell.Examples), terminal.Number(cell.Of), cell.Row, cell.Column))
+					fmt.Sprintf("%s of %s examples of %s are also in %s", human.Number(cell.Examples), human.Number(cell.Of), cell.Row, cell.Column))
 			}
 		}
 		m.Rows = append(m.Rows, row)

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -86,7 +86,7 @@ func (s *Stats) nameColumns() (columns []column) {
 }
 
 func number(head string, of func(*Split) int64) column {
-	return column{head: head, cell: func(s *Split) string { return terminal.Number(of(s)) }}
+	return column{head: head, cell: func(s *Split) string { return human.Number(of(s)) }}
 }
 
 func ifHeldOut(head string, of func(*Split) string) column {
@@ -103,14 +103,14 @@ func baseline(head string, right func(*Baselines) int64) column {
 		if s.Baselines == nil {
 			return none
 		}
-		return terminal.Percent(right(s.Baselines), s.Baselines.Examples)
+		return human.Percent(right(s.Baselines), s.Baselines.Examples)
 	}}
 }
 
 var (
 	examplesColumn = number("examples", (*Split).allExamples)
 	tokensColumn   = number("tokens", func(s *Split) int64 { return s.Tokens })
-	unseenColumn   = ifHeldOut("unseen", func(s *Split) string { return terminal.Percent(s.UnseenTokens, s.HeldOut.Tokens) })
+	unseenColumn   = ifHeldOut("unseen", func(s *Split) string { return human.Percent(s.UnseenTokens, s.HeldOut.Tokens) })
 	familiesColumn = column{"families", true, func(s *Split) string {
 		present := slices.DeleteFunc(unified.Tasks(), func(task unified.Task) bool { return s.Examples[task] == 0 })
 		return strings.Trim(fmt.Sprint(present), "[]")
@@ -124,7 +124,7 @@ func (s *Stats) countColumns() []column {
 		number("turns", func(s *Split) int64 { return s.Turns }),
 		examplesColumn,
 		number("repeats", func(s *Split) int64 { return s.Duplicates.Examples }),
-		ifHeldOut("overlap", func(s *Split) string { return terminal.Number(s.Overlap.Examples) }),
+		ifHeldOut("overlap", func(s *Split) string { return human.Number(s.Overlap.Examples) }),
 		baseline("majority", func(b *Baselines) int64 { return b.MajorityRight }),
 		baseline("lookup", func(b *Baselines) int64 { return b.LookupRight }),
 	}
@@ -166,12 +166,12 @@ func (s *Stats) textColumns() []column {
 func (c Candidates) words() string {
 	var parts []string
 	if c.Examples > 0 && c.Min == c.Max {
-		parts = append(parts, terminal.Number(c.Min)+" each")
+		parts = append(parts, human.Number(c.Min)+" each")
 	} else if c.Examples > 0 {
-		parts = append(parts, terminal.Number(c.Min)+" to "+terminal.Number(c.Max))
+		parts = append(parts, human.Number(c.Min)+" to "+human.Number(c.Max))
 	}
 	if c.Shared > 0 {
-		parts = append(parts, terminal.Number(c.Shared)+" shared")
+		parts = append(parts, human.Number(c.Shared)+" shared")
 	}
 	return strings.Join(parts, ", ")
 }
@@ -182,7 +182,7 @@ func (a Answer) words(s *Split, most int) string {
 	if len(text) > most {
 		text = append(text[:most-1], '…')
 	}
-	return fmt.Sprintf("%s (%s)", string(text), terminal.Percent(a.Examples, s.Examples[a.Task]))
+	return fmt.Sprintf("%s (%s)", string(text), human.Percent(a.Examples, s.Examples[a.Task]))
 }
 
 func roleWords(s *Split, count func(int64) string) string {
@@ -226,9 +226,9 @@ func (s *Stats) taskGrids(tasks []unified.Task) []grid {
 		add := func(name string, t Totals) {
 			row := []string{name}
 			for _, task := range tasks {
-				row = append(row, terminal.Number(t[string(task)]))
+				row = append(row, human.Number(t[string(task)]))
 			}
-			g.Rows = append(g.Rows, append(row, terminal.Number(t[total])))
+			g.Rows = append(g.Rows, append(row, human.Number(t[total])))
 		}
 		for _, d := range s.Datasets {
 			add(d.Dataset, of(d))
@@ -255,8 +255,8 @@ func (s *Stats) leakGrid(leaks []Leak) grid {
 	}
 	for _, l := range leaks {
 		g.Rows = append(g.Rows, []string{
-			l.A.name(), terminal.Number(l.A.Examples), terminal.Percent(l.A.Examples, l.A.Of),
-			l.B.name(), terminal.Number(l.B.Examples), l.A.Sample, l.B.Sample,
+			l.A.name(), human.Number(l.A.Examples), human.Percent(l.A.Examples, l.A.Of),
+			l.B.name(), human.Number(l.B.Examples), l.A.Sample, l.B.Sample,
 		})
 	}
 	return g

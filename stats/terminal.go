@@ -8,7 +8,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/human"
 )
 
 const (
@@ -64,11 +64,11 @@ func (s *Stats) writeTerminal(out *strings.Builder) {
 	}
 	if s.Leaks != nil {
 		out.WriteString("\n")
-		paragraph(out, "", terminal.Count(len(s.Leaks), "pair")+" of splits with data in common, "+s.over())
+		paragraph(out, "", human.Count(len(s.Leaks), "pair")+" of splits with data in common, "+s.over())
 	}
 	for _, l := range s.Leaks {
 		out.WriteString("\n")
-		paragraph(out, "", fmt.Sprintf("%s of %s (%s) in %s", terminal.Number(l.A.Examples), l.A.name(), terminal.Percent(l.A.Examples, l.A.Of), l.B.name()))
+		paragraph(out, "", fmt.Sprintf("%s of %s (%s) in %s", human.Number(l.A.Examples), l.A.name(), human.Percent(l.A.Examples, l.A.Of), l.B.name()))
 		paragraph(out, "  e.g. ", l.A.Sample+" = "+l.B.Sample)
 	}
 }
@@ -89,7 +89,7 @@ func joinSizes(sizes []sized) string {
 	return strings.Join(words, ", ")
 }
 
-func oneLine(words string) string { return strings.ReplaceAll(terminal.OneLine(words), "\t", `\t`) }
+func oneLine(words string) string { return strings.ReplaceAll(human.OneLine(words), "\t", `\t`) }
 
 func (s *Stats) writeDetails(out *strings.Builder, row *Split) {
 	out.WriteString("\n")
@@ -103,8 +103,8 @@ func (s *Stats) writeDetails(out *strings.Builder, row *Split) {
 			paragraph(out, fmt.Sprintf("  %-13s", label), words)
 		}
 	}
-	detail("turns", roleWords(row, terminal.Number))
-	words := fmt.Sprintf("%s (%s), %s distinct", terminal.Number(row.Tokens), s.Tokenizer, terminal.Number(row.Vocabulary))
+	detail("turns", roleWords(row, human.Number))
+	words := fmt.Sprintf("%s (%s), %s distinct", human.Number(row.Tokens), s.Tokenizer, human.Number(row.Vocabulary))
 	if row.HeldOut != nil {
 		words += ", " + unseenColumn.cell(row) + " unseen in train"
 	}
@@ -199,7 +199,7 @@ func draw(out *strings.Builder, g grid) {
 		}
 		widths[widest] = max(widths[widest]-1, 1)
 	}
-	style := terminal.Frameless()
+	style := human.Frameless()
 	style.Box.PaddingRight = gap
 	var columns []table.ColumnConfig
 	for i, width := range widths {

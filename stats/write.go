@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/base/fault"
 )
 
 // Formats lists the formats that Write takes.

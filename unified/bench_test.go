@@ -5,7 +5,7 @@ import (
 	"io"
 	"testing"
 
-	"github.com/babizoo/babizoo/internal/columns"
+	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -37,7 +37,7 @@ func BenchmarkCheck(b *testing.B) {
 func BenchmarkWriter(b *testing.B) {
 	records := stories()
 	for b.Loop() {
-		w := columns.NewWriter[unified.Record](io.Discard)
+		w := table.NewWriter[unified.Record](io.Discard)
 		for i := range 10 * len(records) {
 			if err := w.Write(&records[i%len(records)]); err != nil {
 				b.Fatal(err)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/shape"
+	"github.com/babizoo/babizoo/internal/base/shape"
 )
 
 // maxTurns is the most turns that a record may have.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/babizoo/babizoo/internal/schematest"
+	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -8,8 +8,8 @@ import (
 	"io"
 	"iter"
 
-	"github.com/babizoo/babizoo/internal/columns"
-	"github.com/babizoo/babizoo/internal/fault"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/table"
 )
 
 // maxJSONBytes is the most that a record may take as JSON.
@@ -23,7 +23,7 @@ type Writer struct {
 
 // NewParquetWriter returns a Writer of Parquet.
 func NewParquetWriter(out io.Writer) *Writer {
-	w := columns.NewWriter[Record](out)
+	w := table.NewWriter[Record](out)
 	return &Writer{write: w.Write, close: w.Close}
 }
 
@@ -56,7 +56,7 @@ func newEncoder(out io.Writer) *json.Encoder {
 func ReadParquet(in io.ReaderAt, size int64) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		row := 0
-		for r, err := range columns.Read[Record](in, size) {
+		for r, err := range table.Read[Record](in, size) {
 			row++
 			if err == nil {
 				err = atLine(r.Check(), row)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/babizoo/babizoo/internal/schematest"
+	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/unified"
 )
 

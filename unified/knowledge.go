@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/babizoo/babizoo/internal/shape"
+	"github.com/babizoo/babizoo/internal/base/shape"
 )
 
 // Knowledge is what a dialog rests on. In JSON it is {"type": ..., "value": ...}; here and in

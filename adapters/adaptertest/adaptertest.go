@@ -16,8 +16,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/schematest"
+	"github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )

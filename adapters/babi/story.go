@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/base/words"
 	"github.com/babizoo/babizoo/internal/turns"
-	"github.com/babizoo/babizoo/internal/words"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/builtin"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/demo"
-	"github.com/babizoo/babizoo/internal/scan"
+	"github.com/babizoo/babizoo/internal/app/demo"
+	"github.com/babizoo/babizoo/internal/data/scan"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/unified"
 )
 

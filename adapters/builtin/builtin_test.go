@@ -11,8 +11,8 @@ import (
 
 	"github.com/babizoo/babizoo/adapters/adaptertest"
 	"github.com/babizoo/babizoo/adapters/builtin"
-	"github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/demo"
+	"github.com/babizoo/babizoo/internal/app/demo"
+	"github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 )
 

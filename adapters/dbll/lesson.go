@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/movies"
+	"github.com/babizoo/babizoo/adapters/internal/movies"
 	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )

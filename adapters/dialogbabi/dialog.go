@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/base/words"
 	"github.com/babizoo/babizoo/internal/turns"
-	"github.com/babizoo/babizoo/internal/words"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/filename"
-	"github.com/babizoo/babizoo/internal/scan"
+	"github.com/babizoo/babizoo/internal/base/filename"
+	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/filename"
+	"github.com/babizoo/babizoo/internal/base/filename"
 )
 
 const (

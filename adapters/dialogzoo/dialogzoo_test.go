@@ -9,8 +9,8 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/dialogzoo"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/schematest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/filename"
-	"github.com/babizoo/babizoo/internal/shape"
+	"github.com/babizoo/babizoo/internal/base/filename"
+	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/fbformat"
-	"github.com/babizoo/babizoo/internal/scan"
+	"github.com/babizoo/babizoo/adapters/internal/fbformat"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )

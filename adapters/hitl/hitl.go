@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/fbformat"
-	"github.com/babizoo/babizoo/internal/filename"
-	"github.com/babizoo/babizoo/internal/movies"
-	"github.com/babizoo/babizoo/internal/scan"
+	"github.com/babizoo/babizoo/adapters/internal/fbformat"
+	"github.com/babizoo/babizoo/adapters/internal/movies"
+	"github.com/babizoo/babizoo/internal/base/filename"
+	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )

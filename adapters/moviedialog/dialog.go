@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/movies"
+	"github.com/babizoo/babizoo/adapters/internal/movies"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )

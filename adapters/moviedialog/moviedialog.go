@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/filename"
-	"github.com/babizoo/babizoo/internal/movies"
-	"github.com/babizoo/babizoo/internal/scan"
+	"github.com/babizoo/babizoo/adapters/internal/movies"
+	"github.com/babizoo/babizoo/internal/base/filename"
+	"github.com/babizoo/babizoo/internal/data/scan"
 )
 
 const (

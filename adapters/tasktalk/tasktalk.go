@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/episode"
-	"github.com/babizoo/babizoo/internal/shape"
+	"github.com/babizoo/babizoo/internal/base/shape"
+	"github.com/babizoo/babizoo/internal/data/episode"
 	"github.com/babizoo/babizoo/unified"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/babizoo/babizoo/internal/demo"
+	"github.com/babizoo/babizoo/internal/app/demo"
 	"github.com/babizoo/babizoo/pipeline"
 )
 

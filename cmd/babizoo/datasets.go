@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/download"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/store"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/app/download"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/store"
 )
 
 // describe returns the descriptors of the named datasets; of all for no name, or for "all".
@@ -85,7 +85,7 @@ func datasetText(d adapters.Descriptor) string {
 		default:
 			field("records", count.Subset+":")
 		}
-		fmt.Fprintf(&text, " %s %s", count.Split, terminal.Number(count.N))
+		fmt.Fprintf(&text, " %s %s", count.Split, human.Number(count.N))
 	}
 	return text.String() + "\n"
 }

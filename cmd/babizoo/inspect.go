@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/show"
-	"github.com/babizoo/babizoo/internal/version"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/version"
+	"github.com/babizoo/babizoo/internal/data/show"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/schemas"
 )

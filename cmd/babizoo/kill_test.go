@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	ct "github.com/babizoo/babizoo/internal/corpustest"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 )
 
 // The builds alternate between two corpora, so that each kill meets an earlier one, or what the last

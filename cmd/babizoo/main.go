@@ -18,9 +18,9 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/builtin"
-	"github.com/babizoo/babizoo/internal/report"
-	"github.com/babizoo/babizoo/internal/terminal"
-	"github.com/babizoo/babizoo/internal/version"
+	"github.com/babizoo/babizoo/internal/app/report"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/version"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -121,5 +121,5 @@ func (a *app) run(ctx context.Context, args []string) int {
 
 // say writes a line to standard error, where a failure has nowhere to be reported.
 func (a *app) say(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.stderr, terminal.Escape(fmt.Sprintf(format, args...)))
+	_, _ = fmt.Fprintln(a.stderr, human.Escape(fmt.Sprintf(format, args...)))
 }

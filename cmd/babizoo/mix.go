@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/mixture"
 )
 
@@ -43,7 +43,7 @@ A recipe is a YAML file like this; "babizoo schema recipe" describes every key.
 			if finish(); err != nil || a.quiet || o.DryRun {
 				return err
 			}
-			return a.print("Wrote %s: %s from %s.\n", out, terminal.Count(plan.Rows, "row"), terminal.Count(len(plan.Sources), "source"))
+			return a.print("Wrote %s: %s from %s.\n", out, human.Count(plan.Rows, "row"), human.Count(len(plan.Sources), "source"))
 		},
 	}
 	addWorkers(cmd, &o.Workers)
@@ -61,7 +61,7 @@ func (a *app) printPlan(plan *mixture.Plan, isResult bool) error {
 	}
 	err := a.print("%s", plan)
 	for i := 0; i < len(plan.Warnings) && !a.quiet; i++ {
-		a.say("warning: %s", terminal.OneLine(plan.Warnings[i]))
+		a.say("warning: %s", human.OneLine(plan.Warnings[i]))
 	}
 	return err
 }

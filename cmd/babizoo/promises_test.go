@@ -17,8 +17,8 @@ import (
 
 	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/corpus"
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/report"
+	"github.com/babizoo/babizoo/internal/app/report"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 )
 
 var update = flag.Bool("update", false, "add what is new to testdata/promised.list")

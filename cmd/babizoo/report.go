@@ -9,15 +9,15 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/babizoo/babizoo/internal/report"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/app/report"
+	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )
 
 // print writes a result to standard output.
 func (a *app) print(format string, args ...any) error {
-	_, err := fmt.Fprint(a.stdout, terminal.Escape(fmt.Sprintf(format, args...)))
+	_, err := fmt.Fprint(a.stdout, human.Escape(fmt.Sprintf(format, args...)))
 	return err
 }
 
@@ -42,7 +42,7 @@ func (a *app) progressIn(label, unit string) (update func(done, total int64), fi
 			if quarters = done * 4 / total; unit == "" {
 				a.say("%s: %d%% of %.1f MB", label, quarters*25, float64(total)/1e6)
 			} else {
-				a.say("%s: %d%% of %s %s", label, quarters*25, terminal.Number(total), unit)
+				a.say("%s: %d%% of %s %s", label, quarters*25, human.Number(total), unit)
 			}
 		}, func() {}
 	}
@@ -91,7 +91,7 @@ func findingText(f pipeline.Reported) string {
 	if f.More == 0 {
 		return report.Line(f.Finding)
 	}
-	return fmt.Sprintf("%s\n%s: and %s more of [%s]", report.Line(f.Finding), terminal.OneLine(f.File), terminal.Number(f.More), f.Rule)
+	return fmt.Sprintf("%s\n%s: and %s more of [%s]", report.Line(f.Finding), human.OneLine(f.File), human.Number(f.More), f.Rule)
 }
 
 func (a *app) summarize(out string, s pipeline.Summary) error {
@@ -111,23 +111,23 @@ func (a *app) summarize(out string, s pipeline.Summary) error {
 	var text strings.Builder
 	for _, c := range s.Knowledge {
 		fmt.Fprintf(&text, "%s/%s/%s: a gold answer is among the knowledge for %s of %s (%.2f%%), at %.1f facts a question\n",
-			c.Dataset, c.Subset, c.Split, terminal.Number(c.Answered), terminal.Count(c.Questions, "question"),
+			c.Dataset, c.Subset, c.Split, human.Number(c.Answered), human.Count(c.Questions, "question"),
 			100*float64(c.Answered)/float64(c.Questions), float64(c.Facts)/float64(c.Questions))
 	}
 	if b := s.Budget; b.Shortened+b.Unfit > 0 {
 		fmt.Fprintf(&text, "Token budget: %s shortened, %s of them lost a supporting fact; %s could not fit, and were left out.\n",
-			terminal.Number(b.Shortened), terminal.Number(b.LostSupport), terminal.Number(b.Unfit))
+			human.Number(b.Shortened), human.Number(b.LostSupport), human.Number(b.Unfit))
 	}
 	if s.Reused > 0 {
-		fmt.Fprintf(&text, "Reused %s that an earlier run had finished.\n", terminal.Count(s.Reused, "part"))
+		fmt.Fprintf(&text, "Reused %s that an earlier run had finished.\n", human.Count(s.Reused, "part"))
 	}
 	if s.Omitted > 0 {
-		fmt.Fprintf(&text, "Left out: %s that are not replies. seq and chat write those, and so does parlai with --task.\n", terminal.Count(s.Omitted, "example"))
+		fmt.Fprintf(&text, "Left out: %s that are not replies. seq and chat write those, and so does parlai with --task.\n", human.Count(s.Omitted, "example"))
 	}
 	fmt.Fprintf(&text, "Wrote %s: %s", out, countRecords(s))
 	also := func(n int64, noun, rest string) {
 		if n > 0 {
-			text.WriteString(", " + terminal.Count(n, noun) + rest)
+			text.WriteString(", " + human.Count(n, noun) + rest)
 		}
 	}
 	also(s.Examples, "example", "")
@@ -142,12 +142,12 @@ func countRecords(s pipeline.Summary) string {
 	for _, split := range s.Stats.Splits {
 		records += split.Records
 	}
-	return terminal.Count(records, "record") + " in " + terminal.Count(len(s.Stats.Splits), "split")
+	return human.Count(records, "record") + " in " + human.Count(len(s.Stats.Splits), "split")
 }
 
 func (a *app) listIgnored(ignored []pipeline.Ignored) {
 	for i := 0; a.verbose && i < len(ignored); i++ {
-		a.say("%s: ignored: %s", terminal.OneLine(ignored[i].File), terminal.OneLine(ignored[i].Reason))
+		a.say("%s: ignored: %s", human.OneLine(ignored[i].File), human.OneLine(ignored[i].Reason))
 	}
 }
 
@@ -155,7 +155,7 @@ func (a *app) countIgnored(ignored []pipeline.Ignored) string {
 	if len(ignored) == 0 {
 		return ""
 	}
-	text := "; " + terminal.Count(len(ignored), "file") + " ignored"
+	text := "; " + human.Count(len(ignored), "file") + " ignored"
 	if !a.verbose {
 		text += " (--verbose says why)"
 	}

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"testing/iotest"
 
-	ct "github.com/babizoo/babizoo/internal/corpustest"
-	"github.com/babizoo/babizoo/internal/demo"
-	"github.com/babizoo/babizoo/internal/store"
+	"github.com/babizoo/babizoo/internal/app/demo"
+	"github.com/babizoo/babizoo/internal/base/store"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 )
 
 func upload(t *testing.T, files ct.Files, folder string) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/babizoo/babizoo/internal/score"
+	"github.com/babizoo/babizoo/internal/app/score"
 )
 
 func (a *app) score() *cobra.Command {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/talk"
-	"github.com/babizoo/babizoo/internal/teach"
-	"github.com/babizoo/babizoo/internal/world"
+	"github.com/babizoo/babizoo/internal/app/simulate/talk"
+	"github.com/babizoo/babizoo/internal/app/simulate/teach"
+	"github.com/babizoo/babizoo/internal/app/simulate/world"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/pipeline"
 )
 

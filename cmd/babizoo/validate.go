@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/report"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/app/report"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/pipeline"
 )
 
@@ -78,13 +78,13 @@ func (a *app) printVerdict(v *report.Verdict, summary pipeline.Summary) error {
 		return nil
 	}
 	read := countRecords(summary)
-	if rows := terminal.Count(summary.Examples, "row"); summary.Examples > 0 && len(summary.Stats.Splits) == 0 {
+	if rows := human.Count(summary.Examples, "row"); summary.Examples > 0 && len(summary.Stats.Splits) == 0 {
 		read = rows
 	} else if summary.Examples > 0 {
 		read += ", " + rows
 	}
 	if summary.Files > 0 {
-		read += ", and checked " + terminal.Count(summary.Files, "file") + " against a manifest"
+		read += ", and checked " + human.Count(summary.Files, "file") + " against a manifest"
 	}
-	return a.print("%s, %s; read %s%s.\n", terminal.Count(v.Errors, "error"), terminal.Count(v.Warnings, "warning"), read, a.countIgnored(summary.Ignored))
+	return a.print("%s, %s; read %s%s.\n", human.Count(v.Errors, "error"), human.Count(v.Warnings, "warning"), read, a.countIgnored(summary.Ignored))
 }

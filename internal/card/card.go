@@ -10,9 +10,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/fault"
-	"github.com/babizoo/babizoo/internal/shape"
-	"github.com/babizoo/babizoo/internal/terminal"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/shape"
 )
 
 // onlyConfig is the one that load_dataset opens without being told.
@@ -130,9 +130,9 @@ func Render(m *corpus.Manifest, row *shape.Node) ([]byte, error) {
 	}
 	text.WriteString("\n## Datasets\n")
 	for _, d := range m.Datasets {
-		fmt.Fprintf(&text, "\n### %s\n\n%s\n\n- Licence: %s\n", terminal.Markdown(d.Name), terminal.Markdown(d.Description), terminal.Markdown(d.License))
+		fmt.Fprintf(&text, "\n### %s\n\n%s\n\n- Licence: %s\n", human.Markdown(d.Name), human.Markdown(d.Description), human.Markdown(d.License))
 		if d.Citation != "" {
-			fmt.Fprintf(&text, "- Cite: %s\n", terminal.Markdown(d.Citation))
+			fmt.Fprintf(&text, "- Cite: %s\n", human.Markdown(d.Citation))
 		}
 	}
 	return text.Bytes(), nil

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/babizoo/babizoo/internal/columns"
+	"github.com/babizoo/babizoo/internal/base/table"
 )
 
 // Write writes the rows that produce gives in the format "parquet" or "jsonl", and counts them. The
@@ -19,7 +19,7 @@ func Write[T any](ctx context.Context, out io.Writer, format string, produce fun
 		encoder.SetEscapeHTML(false)
 		write = func(row *T) error { return encoder.Encode(row) }
 	} else {
-		w := columns.NewWriter[T](out, unused...)
+		w := table.NewWriter[T](out, unused...)
 		write, finish = w.Write, w.Close
 	}
 	err = produce(func(row *T) error {

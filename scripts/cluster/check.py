@@ -102,12 +102,12 @@ def check_failure(master: str, folder: Path) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))  # so that the servers are stopped
-    data = Path(sys.argv[2]).resolve() if sys.argv[2:] else ROOT / "internal/demo/sample"
+    data = Path(sys.argv[2]).resolve() if sys.argv[2:] else ROOT / "internal/app/demo/sample"
     with tempfile.TemporaryDirectory() as name, servers.s3(folder := Path(name).resolve()):
         endpoint = os.environ["AWS_ENDPOINT_URL"]
         bucket = fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True)
         bucket.create_dir(BUCKET)
-        tests = ["go", "test", "-pgo=off", "-count=1", "-run", "S3", "./internal/store", "./cmd/babizoo"]
+        tests = ["go", "test", "-pgo=off", "-count=1", "-run", "S3", "./internal/base/store", "./cmd/babizoo"]
         subprocess.run(tests, cwd=ROOT, env=os.environ | {"BABIZOO_S3": f"s3://{BUCKET}"}, check=True)
         with servers.spark(folder) as master:
             check_build(bucket, master, data, folder)
