@@ -71,7 +71,7 @@ func readAll[T any](ctx context.Context, c *Corpus, shards []File, rows func(io.
 		for i := 0; i < len(shards) && more; i++ {
 			err := c.verified(ctx, shards[i], func(in io.ReaderAt) error {
 				for row, err := range rows(in, shards[i]) {
-					if _, ofData := errors.AsType[*unified.Finding](err); err != nil && !ofData && !store.IsFailure(err) && ctx.Err() == nil {
+					if _, ofData := errors.AsType[*unified.Finding](err); err != nil && !ofData && !fault.IsIO(err) && ctx.Err() == nil {
 						return unified.Errorf(0, "parquet", "%v", err)
 					} else if err != nil {
 						return err

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -93,7 +93,7 @@ func (d *draft) isAssistant(l line) bool {
 		return false
 	}
 	turn := &d.record.Dialog[l.turn]
-	return turns.ReplyTask(turn) != "" && turn.Utterance != "" && slices.Equal(turn.Roles, d.turn().Roles)
+	return dialog.ReplyTask(turn) != "" && turn.Utterance != "" && slices.Equal(turn.Roles, d.turn().Roles)
 }
 
 // userText joins lines as seq does. A message that is just the user's own turn needs no label.

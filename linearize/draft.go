@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -72,7 +72,7 @@ func (d *draft) addTurns(from, to int) {
 }
 
 func (d *draft) addKnowledge() {
-	for _, text := range turns.KnowledgeText(d.record) {
+	for _, text := range dialog.KnowledgeText(d.record) {
 		d.lines = append(d.lines, line{"", text, knowledgeText})
 	}
 }

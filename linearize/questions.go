@@ -3,7 +3,7 @@ package linearize
 import (
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -27,7 +27,7 @@ func (d *draft) addStatements(before int) (story bool) {
 func (d *draft) addQuestion() {
 	d.addKnowledge()
 	if asked := d.index - 1; asked >= 0 {
-		if !d.addStatements(asked) && !turns.Taught(d.record.Dialog[:asked]) {
+		if !d.addStatements(asked) && !dialog.Taught(d.record.Dialog[:asked]) {
 			d.addTurns(0, asked)
 		}
 		d.addTurn(questionLabel, asked)
@@ -56,7 +56,7 @@ func inference(d *draft) string {
 
 func semanticParse(d *draft) string {
 	turn := d.turn()
-	if !turns.HasParse(turn) {
+	if !dialog.HasParse(turn) {
 		d.addTurns(0, d.index-1) // and no knowledge, which is the parse
 		if d.index > 0 {
 			d.addTurn(questionLabel, d.index-1)

@@ -16,11 +16,10 @@ import (
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/spill"
+	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/internal/base/version"
-	"github.com/babizoo/babizoo/internal/card"
 	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/internal/data/publish"
-	"github.com/babizoo/babizoo/internal/rows"
 )
 
 const shardBytes = 256 << 20
@@ -71,7 +70,7 @@ func write[T any](ctx context.Context, m *mixer, folder *publish.Folder, pick fu
 		node = nil
 	}
 	readme, err := folder.Stage(ctx, corpus.File{Path: "README.md", Kind: corpus.KindCard}, func(out io.Writer) (int64, error) {
-		text, err := card.Render(manifest, node)
+		text, err := publish.RenderCard(manifest, node)
 		if err == nil {
 			_, err = fmt.Fprintf(out, "%s\n## Plan\n\n%s", text, m.plan.markdown())
 		}
@@ -150,7 +149,7 @@ func writeShards[T any](ctx context.Context, m *mixer, folder *publish.Folder, s
 	for i := range shards {
 		entry := corpus.File{Path: fmt.Sprintf("data/train-%05d.%s", i, format), Kind: corpus.KindSequences, Split: train}
 		f, err := folder.Stage(ctx, entry, func(out io.Writer) (int64, error) {
-			return rows.Write(ctx, out, format, func(write func(*T) error) error {
+			return table.WriteRows(ctx, out, format, func(write func(*T) error) error {
 				for range (m.plan.Rows + shards - 1 - i) / shards {
 					if len(batch) == 0 {
 						if batch, _ = next(); len(batch) == 0 {

@@ -15,7 +15,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/version"
-	"github.com/babizoo/babizoo/internal/card"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/stats"
@@ -124,7 +124,7 @@ func (j *job) commit(ctx context.Context, p *plan, receipts []*receipt) (Summary
 	}
 	sortFiles(m)
 	errs = append(errs, add("README.md", corpus.KindCard, 0, func(out io.Writer) error {
-		text, err := card.Render(m, j.cardColumns())
+		text, err := publish.RenderCard(m, j.cardColumns())
 		if err == nil {
 			_, err = out.Write(text)
 		}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -35,7 +35,7 @@ func (j *job) newInspector(ctx context.Context, p part, r *receipt) (*inspector,
 			in.auditors[adapter.Describe().Name] = auditor
 		}
 	}
-	list := turns.CandidateList(p.uses())
+	list := dialog.CandidateList(p.uses())
 	if !j.validating || list == "" {
 		return in, nil
 	}

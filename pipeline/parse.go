@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/rows"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -270,7 +270,7 @@ func (j *job) workResource(ctx context.Context, p part, r *receipt) (err error) 
 }
 
 func writeResource[T any](ctx context.Context, j *job, p part, r *receipt, out io.Writer, given func(*sink) []T) (int64, error) {
-	return rows.Write(ctx, out, "parquet", func(write func(*T) error) error {
+	return table.WriteRows(ctx, out, "parquet", func(write func(*T) error) error {
 		return j.parse(ctx, p, r, blockHandler{
 			before: func(*sink, int) {},
 			check:  func(_ adapters.Block, faults []unified.Finding) []unified.Finding { return faults },

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/base/words"
-	"github.com/babizoo/babizoo/internal/rows"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/unified"
@@ -32,7 +32,7 @@ func (j *job) stages(p part, r *receipt) []stage {
 			entry := p.entry(corpus.KindRecords, j.Format)
 			entry.Uses = p.uses()
 			r.shard, err = j.put(ctx, entry, func(out io.Writer) (int64, error) {
-				return rows.Write(ctx, out, j.Format, func(write func(*unified.Record) error) error {
+				return table.WriteRows(ctx, out, j.Format, func(write func(*unified.Record) error) error {
 					for record := range records {
 						if err := write(record); err != nil {
 							return err
@@ -67,9 +67,9 @@ func (j *job) writeSequences(ctx context.Context, p part, r *receipt, records it
 	}
 	r.sequences, err = j.put(ctx, p.entry(corpus.KindSequences, format), func(out io.Writer) (int64, error) {
 		if j.examples.Format == "chat" {
-			return rows.Write(ctx, out, format, rowsOf(records, linearizer.Chats), j.examples.unusedColumns()...)
+			return table.WriteRows(ctx, out, format, rowsOf(records, linearizer.Chats), j.examples.unusedColumns()...)
 		}
-		return rows.Write(ctx, out, format, rowsOf(records, examples))
+		return table.WriteRows(ctx, out, format, rowsOf(records, examples))
 	})
 	if err == nil && counter != nil {
 		err = counter.Flush()

@@ -15,8 +15,8 @@ import (
 	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/internal/data/mixed"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/stats"
@@ -185,7 +185,7 @@ func (s *survey) save(ctx context.Context, shard *surveyed, write func(io.Writer
 
 // sharedCandidates returns the size of the list of all replies that goes with a shard of records.
 func sharedCandidates(m *corpus.Manifest, shard corpus.File) (rows int64) {
-	list := turns.CandidateList(shard.Uses)
+	list := dialog.CandidateList(shard.Uses)
 	for i := 0; list != "" && i < len(m.Files); i++ {
 		if f := &m.Files[i]; f.Dataset == shard.Dataset && f.Resource == list {
 			rows += f.Rows

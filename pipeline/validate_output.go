@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/table"
@@ -91,7 +92,7 @@ func (v *validation) checkParquet(in io.ReaderAt, size int64) (rows int64, err e
 	if rows, _, err = table.Describe(in, size); err == nil && v.CrossCheck {
 		rule, err = "cross-check", table.CrossCheck(in, size)
 	}
-	if err != nil && !store.IsFailure(err) {
+	if err != nil && !fault.IsIO(err) {
 		err = unified.Errorf(0, rule, "%v", err)
 	}
 	return rows, err

@@ -37,7 +37,7 @@ func BenchmarkCheck(b *testing.B) {
 func BenchmarkWriter(b *testing.B) {
 	records := stories()
 	for b.Loop() {
-		w := table.NewWriter[unified.Record](io.Discard)
+		w := table.NewParquetWriter[unified.Record](io.Discard)
 		for i := range 10 * len(records) {
 			if err := w.Write(&records[i%len(records)]); err != nil {
 				b.Fatal(err)

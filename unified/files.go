@@ -23,7 +23,7 @@ type Writer struct {
 
 // NewParquetWriter returns a Writer of Parquet.
 func NewParquetWriter(out io.Writer) *Writer {
-	w := table.NewWriter[Record](out)
+	w := table.NewParquetWriter[Record](out)
 	return &Writer{write: w.Write, close: w.Close}
 }
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -94,8 +94,8 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resourc
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
-		for turn, answer := range turns.Exchanges(r) {
+	return adapterkit.Write(out, records, func(text *adapterkit.Text, r *unified.Record) {
+		for turn, answer := range adapterkit.Exchanges(r) {
 			fields := []string{turn.Utterance}
 			if answer != nil {
 				fields = append(fields, answer.Utterance)

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/internal/base/words"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -38,7 +38,7 @@ func newParser(m adapters.Match) parser {
 // Parse reads one story. A question is a line with a tab: Hindi statements can hold a question mark.
 func (p parser) Parse(story adapters.Block, sink adapters.Sink) error {
 	r := sink.Record()
-	if err := turns.EachLine(story.Lines, func(line adapters.Line) error {
+	if err := adapterkit.EachLine(story.Lines, func(line adapters.Line) error {
 		if line.Width() > 1 || len(line.Fields) > 1 && strings.HasSuffix(line.Text, "?") {
 			return p.addQuestion(r, line, sink)
 		}
@@ -52,23 +52,23 @@ func (p parser) Parse(story adapters.Block, sink adapters.Sink) error {
 		}
 		sink.Warn(last.Number, "no-question", "the story ends without a question; release 1.1 has such stories, and so has a file that is cut off")
 	}
-	turns.Finish(r, p.locale, "story")
+	adapterkit.Finish(r, p.locale, "story")
 	return nil
 }
 
 func addStatement(r *unified.Record, line adapters.Line) error {
-	turns.Add(r, unified.Narrator, line, line.Text) // even a faulty one, so that questions can cite it
+	adapterkit.Add(r, unified.Narrator, line, line.Text) // even a faulty one, so that questions can cite it
 	if line.Text == "" {
 		return unified.Errorf(line.Number, "fields", "the line has an ID and no text")
 	}
 	if strings.HasSuffix(line.Text, "?") || strings.Contains(line.Text, "? ") {
-		return turns.MissingTab(line, "a question, a tab and the answer")
+		return adapterkit.MissingTab(line, "a question, a tab and the answer")
 	}
 	return nil
 }
 
 func (p parser) addQuestion(r *unified.Record, line adapters.Line, sink adapters.Sink) error {
-	turns.Add(r, unified.User, line, line.Fields[0])
+	adapterkit.Add(r, unified.User, line, line.Fields[0])
 	if line.Width() > 3 {
 		return unified.Errorf(line.Number, "fields", "the line has more fields than a question's three: "+
 			"its text, the answer and the supporting facts")
@@ -81,9 +81,9 @@ func (p parser) addQuestion(r *unified.Record, line adapters.Line, sink adapters
 	if err != nil {
 		return err
 	}
-	turns.WarnIfEmpty(line, sink)
-	answer := turns.Add(r, unified.System, line, line.Fields[1])
-	turns.Gold(answer, unified.TaskMRC, answers...)
+	adapterkit.WarnIfEmpty(line, sink)
+	answer := adapterkit.Add(r, unified.System, line, line.Fields[1])
+	adapterkit.Gold(answer, unified.TaskMRC, answers...)
 	answer.AnswerKind, answer.SupportingTurns = kind, facts
 	if len(answers) == 1 && !slices.Contains(p.verdicts, answers[0]) {
 		placeAnswer(r, answer)

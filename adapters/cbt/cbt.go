@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -104,13 +104,13 @@ func readBook(book adapters.Block, sink adapters.Sink) error {
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
+	return adapterkit.Write(out, records, func(text *adapterkit.Text, r *unified.Record) {
 		if r.Knowledge != nil && r.Knowledge.Text != nil {
 			for sentence := range strings.SplitSeq(*r.Knowledge.Text, "\n") {
 				text.Line(sentence)
 			}
 		}
-		for query, answer := range turns.Exchanges(r) {
+		for query, answer := range adapterkit.Exchanges(r) {
 			if answer != nil {
 				text.Line(query.Utterance, answer.Utterance, "", strings.Join(answer.Candidates, "|"))
 			}

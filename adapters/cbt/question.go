@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/internal/base/words"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -20,7 +20,7 @@ const (
 
 func readQuestion(b adapters.Block, sink adapters.Sink) error {
 	sentences, query := b.Lines[:len(b.Lines)-1], b.Lines[len(b.Lines)-1]
-	return errors.Join(turns.EachLine(sentences, func(line adapters.Line) error {
+	return errors.Join(adapterkit.EachLine(sentences, func(line adapters.Line) error {
 		if line.Width() > 1 {
 			return unified.Errorf(line.Number, "fields", "only a question's last line, its query, may hold tabs")
 		}
@@ -56,11 +56,11 @@ func readQuery(sentences []adapters.Line, query adapters.Line, unterminated bool
 
 	r := sink.Record()
 	r.Knowledge = &unified.Knowledge{Type: "text", Text: &text}
-	turns.Add(r, unified.User, query, query.Fields[0])
-	reply := turns.Add(r, unified.System, query, answer)
-	turns.Gold(reply, unified.TaskMCQA, answer)
+	adapterkit.Add(r, unified.User, query, query.Fields[0])
+	reply := adapterkit.Add(r, unified.System, query, answer)
+	adapterkit.Gold(reply, unified.TaskMCQA, answer)
 	reply.Candidates = choices
-	turns.Finish(r, "en", "book")
+	adapterkit.Finish(r, "en", "book")
 	return nil
 }
 
@@ -71,7 +71,7 @@ func checkFields(query adapters.Line) error {
 	case query.ID != queryID:
 		return unified.Errorf(query.Number, "line-id", "the query is line %d of its question, but must be line %d", query.ID, queryID)
 	case query.Width() < 4:
-		return turns.MissingTab(query, "the query, a tab, the answer, two tabs and the candidates")
+		return adapterkit.MissingTab(query, "the query, a tab, the answer, two tabs and the candidates")
 	case query.Width() > 4 || query.Fields[2] != "":
 		return unified.Errorf(query.Number, "fields", "the line must hold the query, a tab, the answer, two tabs, the candidates, and no more")
 	case query.Fields[1] == "":

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
 	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -107,15 +107,15 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, resources adapters
 var field = strings.NewReplacer("\t", " ", "\n", " ", "\x00", " ")
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
-		for turn, answer := range turns.Exchanges(r) {
+	return adapterkit.Write(out, records, func(text *adapterkit.Text, r *unified.Record) {
+		for turn, answer := range adapterkit.Exchanges(r) {
 			switch said := field.Replace(turn.Utterance); {
 			case answer == nil:
-				text.Line(said, "", turns.RewardText(turn))
+				text.Line(said, "", adapterkit.RewardText(turn))
 			case answer.Reward == nil:
 				text.Line(said, field.Replace(answer.Utterance))
 			default:
-				text.Line(said, field.Replace(answer.Utterance), turns.RewardText(answer))
+				text.Line(said, field.Replace(answer.Utterance), adapterkit.RewardText(answer))
 			}
 		}
 	})

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -26,31 +26,31 @@ func asksForHint(line adapters.Line) bool {
 func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 	r := sink.Record()
 	teacherDue, story := false, p.stories
-	err := turns.EachLine(b.Lines, func(line adapters.Line) error {
+	err := adapterkit.EachLine(b.Lines, func(line adapters.Line) error {
 		reward, err := readReward(line, b.Lines[0])
 		if err != nil {
 			return err
 		}
 		text, answer := line.Fields[0], line.Fields[1]
-		turns.WarnIfEmpty(line, sink)
+		adapterkit.WarnIfEmpty(line, sink)
 		if reward == nil && !p.allGold {
 			sink.Warn(line.Number, "no-reward", "the answer has no reward, so outside validation and test it does not count as gold")
 		}
 		var last *unified.Turn
 		switch {
 		case teacherDue && (answer == "" || asksForHint(line)):
-			last = turns.Add(r, unified.Teacher, line, text)
-			last.Tasks = turns.Task(unified.TaskFB)
+			last = adapterkit.Add(r, unified.Teacher, line, text)
+			last.Tasks = adapterkit.Task(unified.TaskFB)
 		case answer == "":
-			last, story = turns.Add(r, unified.Narrator, line, text), true
+			last, story = adapterkit.Add(r, unified.Narrator, line, text), true
 		default:
-			turns.Add(r, unified.User, line, text)
+			adapterkit.Add(r, unified.User, line, text)
 		}
 		if answer != "" {
-			last = turns.Add(r, unified.System, line, answer)
+			last = adapterkit.Add(r, unified.System, line, answer)
 		}
 		last.Reward = reward
-		teacherDue = answer != "" && reward != nil && !turns.Rewarded(last) && !p.imitation
+		teacherDue = answer != "" && reward != nil && !adapterkit.Rewarded(last) && !p.imitation
 		return nil
 	})
 	if err != nil {
@@ -60,17 +60,17 @@ func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
 	for i := 1; i < len(r.Dialog); i++ {
 		answer := &r.Dialog[i]
 		switch {
-		case !r.Dialog[i-1].Has(unified.User) || !p.allGold && !turns.IsRewarded(r.Dialog[i:]):
+		case !r.Dialog[i-1].Has(unified.User) || !p.allGold && !adapterkit.IsRewarded(r.Dialog[i:]):
 		case story:
-			turns.Gold(answer, unified.TaskMRC, answer.Utterance)
+			adapterkit.Gold(answer, unified.TaskMRC, answer.Utterance)
 		default:
-			turns.Gold(answer, unified.TaskQA, p.names.Split(answer.Utterance, b.Lines[min(answer.LineID, len(b.Lines))-1].Number, sink)...)
+			adapterkit.Gold(answer, unified.TaskQA, p.names.Split(answer.Utterance, b.Lines[min(answer.LineID, len(b.Lines))-1].Number, sink)...)
 		}
 	}
 	if story {
-		turns.Finish(r, "en", "story")
+		adapterkit.Finish(r, "en", "story")
 	} else {
-		turns.Finish(r, "en", movies.Domain)
+		adapterkit.Finish(r, "en", movies.Domain)
 	}
 	return nil
 }
@@ -82,7 +82,7 @@ func readReward(line, first adapters.Line) (*float64, error) {
 	case line.Width() > 3:
 		return nil, unified.Errorf(line.Number, "fields", "the line has more fields than this format's three: text, answer and reward")
 	case line.Width() < 2 || line.Width() == 2 && first.Width() == 3:
-		return nil, turns.MissingTab(line, "the text, a tab, the answer if there is one, a tab and the reward")
+		return nil, adapterkit.MissingTab(line, "the text, a tab, the answer if there is one, a tab and the reward")
 	}
-	return turns.Reward(line)
+	return adapterkit.Reward(line)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/internal/base/words"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -63,22 +63,22 @@ func readDialog(dialog adapters.Block, sink adapters.Sink) error {
 			markSlots(turn, named)
 		}
 	}
-	turns.Finish(r, "en", domain)
+	adapterkit.Finish(r, "en", domain)
 	return nil
 }
 
 func addExchange(r *unified.Record, line adapters.Line, sink adapters.Sink) (*call, error) {
-	if err := turns.RequirePair(line, "user's turn", "reply"); err != nil {
+	if err := adapterkit.RequirePair(line, "user's turn", "reply"); err != nil {
 		return nil, err
 	}
 	c, err := readCall(line)
 	if err != nil {
 		return nil, err
 	}
-	turns.WarnIfEmpty(line, sink)
-	turns.Add(r, unified.User, line, line.Fields[0])
-	reply := turns.Add(r, unified.System, line, line.Fields[1])
-	reply.Tasks = turns.Task(unified.TaskDCRG)
+	adapterkit.WarnIfEmpty(line, sink)
+	adapterkit.Add(r, unified.User, line, line.Fields[0])
+	reply := adapterkit.Add(r, unified.System, line, line.Fields[1])
+	reply.Tasks = adapterkit.Task(unified.TaskDCRG)
 	if c != nil {
 		c.annotate(reply)
 	}
@@ -153,6 +153,6 @@ func markSlots(turn *unified.Turn, calls []call) {
 		}
 	}
 	if slots != nil {
-		turn.Tasks, turn.SlotsToFill = turns.Task(unified.TaskSF), &unified.SlotsToFill{SlotValueTable: slots}
+		turn.Tasks, turn.SlotsToFill = adapterkit.Task(unified.TaskSF), &unified.SlotsToFill{SlotValueTable: slots}
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -114,7 +114,7 @@ func (adapter) Needs(m adapters.Match) []adapters.Need {
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
 	switch m.Shape {
 	case adapters.List:
-		return adapters.ParserFunc(turns.List), nil
+		return adapters.ParserFunc(adapterkit.List), nil
 	case adapters.Triples:
 		return adapters.ParserFunc(readKB), nil
 	}
@@ -122,8 +122,8 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resourc
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
-		for turn, reply := range turns.Exchanges(r) {
+	return adapterkit.Write(out, records, func(text *adapterkit.Text, r *unified.Record) {
+		for turn, reply := range adapterkit.Exchanges(r) {
 			if reply != nil {
 				text.Line(turn.Utterance, reply.Utterance)
 				continue

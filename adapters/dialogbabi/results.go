@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -79,6 +79,6 @@ func addResults(r *unified.Record, lines []adapters.Line) error {
 		results = append(results, '}')
 	}
 	results = append(results, "]}"...)
-	turns.Add(r, unified.KB, lines[0], text.String()).QueryingResult = results
+	adapterkit.Add(r, unified.KB, lines[0], text.String()).QueryingResult = results
 	return errors.Join(faults...)
 }

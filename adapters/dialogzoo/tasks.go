@@ -3,7 +3,8 @@ package dialogzoo
 import (
 	"slices"
 
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -27,9 +28,9 @@ func assignTasks(r *unified.Record, only unified.Task) bool {
 		r.Dialog[i].Tasks = filter(turnTasks(r, i))
 	}
 	// A span or a query says more about where the example is than the roles do.
-	if slices.Contains(turns.ReplyTasks(), only) && (only == unified.TaskDCRG || !hasTasks(r)) {
+	if slices.Contains(dialog.ReplyTasks(), only) && (only == unified.TaskDCRG || !hasTasks(r)) {
 		for _, i := range replies(r, only) {
-			r.Dialog[i].Tasks = turns.Task(only)
+			r.Dialog[i].Tasks = adapterkit.Task(only)
 		}
 	}
 	return hasTasks(r)
@@ -49,7 +50,7 @@ func recordTasks(r *unified.Record) (tasks []unified.Task) {
 func unrewarded(r *unified.Record, i int) bool {
 	turn := &r.Dialog[i]
 	judged := turn.Reward != nil || i+1 < len(r.Dialog) && r.Dialog[i+1].Has(unified.Teacher)
-	return judged && turn.Answers == nil && !turns.IsRewarded(r.Dialog[i:])
+	return judged && turn.Answers == nil && !adapterkit.IsRewarded(r.Dialog[i:])
 }
 
 func filled(text *string) bool { return text != nil && *text != "" }
@@ -70,7 +71,7 @@ func turnTasks(r *unified.Record, i int) (tasks []unified.Task) {
 		{unified.TaskSF, t.SlotsToFill != nil && len(t.SlotsToFill.SlotValueTable) > 0},
 		{unified.TaskABSA, len(t.Aspects) > 0},
 		{unified.TaskT2S, filled(t.SQL)},
-		{unified.TaskSP, turns.HasParse(t)},
+		{unified.TaskSP, dialog.HasParse(t)},
 		{unified.TaskQA, i > 0 && !grounded && t.Answers != nil},
 		{unified.TaskFB, i > 0 && t.Has(unified.Teacher)},
 	} {

@@ -10,10 +10,11 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/fbformat"
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -43,14 +44,14 @@ func (adapter) Recognize(_ string, head []byte) (adapters.Match, bool) {
 
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
 	task := cmp.Or(m.Settings.Task, unified.TaskDCRG)
-	if !slices.Contains(turns.ReplyTasks(), task) {
-		return nil, fault.Usagef("--as-task %s needs annotations that fbdialog files do not have; they can be read as %v", task, turns.ReplyTasks())
+	if !slices.Contains(dialog.ReplyTasks(), task) {
+		return nil, fault.Usagef("--as-task %s needs annotations that fbdialog files do not have; they can be read as %v", task, dialog.ReplyTasks())
 	}
 	return adapters.ParserFunc(func(b adapters.Block, sink adapters.Sink) error {
 		if err := fbformat.Read(b, sink, task); err != nil {
 			return err
 		}
-		turns.Finish(sink.Record(), "und") // the format does not tell the language
+		adapterkit.Finish(sink.Record(), "und") // the format does not tell the language
 		return nil
 	}), nil
 }

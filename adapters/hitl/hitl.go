@@ -9,11 +9,11 @@ import (
 	"slices"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/fbformat"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
 	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -65,13 +65,13 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resourc
 			}
 			if i+1 < len(r.Dialog) && r.Dialog[i+1].Has(unified.Narrator) {
 				feedback := &r.Dialog[i+1]
-				feedback.Roles, feedback.Tasks = turns.Role(unified.Teacher), turns.Task(unified.TaskFB)
+				feedback.Roles, feedback.Tasks = adapterkit.Role(unified.Teacher), adapterkit.Task(unified.TaskFB)
 			}
-			if learner && !turns.IsRewarded(r.Dialog[i:]) {
+			if learner && !adapterkit.IsRewarded(r.Dialog[i:]) {
 				answer.Tasks, answer.Answers, answer.AnswerKind = nil, nil, ""
 			}
 		}
-		turns.Finish(r, "en", movies.Domain)
+		adapterkit.Finish(r, "en", movies.Domain)
 		return nil
 	}), nil
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -41,17 +41,17 @@ type recommendations struct {
 
 func (p recommendations) Parse(dialog adapters.Block, sink adapters.Sink) error {
 	r := sink.Record()
-	defer turns.Finish(r, "en", movies.Domain)
-	return turns.EachLine(dialog.Lines, func(line adapters.Line) error {
+	defer adapterkit.Finish(r, "en", movies.Domain)
+	return adapterkit.EachLine(dialog.Lines, func(line adapters.Line) error {
 		if line.ID == 2 && p.second != nil {
 			return p.second.Add(r, line, sink)
 		}
-		if err := turns.RequirePair(line, "request", "recommendation"); err != nil {
+		if err := adapterkit.RequirePair(line, "request", "recommendation"); err != nil {
 			return err
 		}
-		turns.WarnIfEmpty(line, sink)
-		turns.Add(r, unified.User, line, line.Fields[0])
-		turns.Gold(turns.Add(r, unified.System, line, line.Fields[1]), unified.TaskREC, line.Fields[1])
+		adapterkit.WarnIfEmpty(line, sink)
+		adapterkit.Add(r, unified.User, line, line.Fields[0])
+		adapterkit.Gold(adapterkit.Add(r, unified.System, line, line.Fields[1]), unified.TaskREC, line.Fields[1])
 		return nil
 	})
 }
@@ -60,8 +60,8 @@ func (p recommendations) Parse(dialog adapters.Block, sink adapters.Sink) error 
 func readThread(thread adapters.Block, sink adapters.Sink) error {
 	r := sink.Record()
 	for i, line := range thread.Lines {
-		turns.WarnIfEmpty(line, sink)
-		turns.Add(r, unified.Role1, line, line.Fields[0])
+		adapterkit.WarnIfEmpty(line, sink)
+		adapterkit.Add(r, unified.Role1, line, line.Fields[0])
 		if line.Width() <= 1 {
 			if thread.Unterminated && i == len(thread.Lines)-1 {
 				return unified.Errorf(line.Number, "cut-off", "the file ends before the post's reply: it is cut off")
@@ -73,9 +73,9 @@ func readThread(thread adapters.Block, sink adapters.Sink) error {
 			sink.Warn(line.Number, "extra-tab", "the line has more than one tab; all after the first is taken as the reply")
 		}
 		reply := strings.Trim(strings.Join(line.Fields[1:], "\t"), "\t")
-		turns.Add(r, unified.Role2, line, reply).Tasks = turns.Task(unified.TaskCC)
+		adapterkit.Add(r, unified.Role2, line, reply).Tasks = adapterkit.Task(unified.TaskCC)
 	}
-	turns.Finish(r, "en", movies.Domain)
+	adapterkit.Finish(r, "en", movies.Domain)
 	return nil
 }
 
@@ -100,8 +100,8 @@ func withPipes(parser adapters.Parser) adapters.Parser {
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
-		for turn, reply := range turns.Exchanges(r) {
+	return adapterkit.Write(out, records, func(text *adapterkit.Text, r *unified.Record) {
+		for turn, reply := range adapterkit.Exchanges(r) {
 			fields := []string{turn.Utterance}
 			switch {
 			case reply == nil:

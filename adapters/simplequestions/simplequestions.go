@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/fbformat"
 	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -97,7 +97,9 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resourc
 // readFact checks that a line has the given fields, of which the first three are a fact.
 func readFact(line adapters.Line, fields ...string) (unified.Triple, error) {
 	fact := unified.Triple{Source: line.Field(0), Relation: line.Field(1), Target: line.Field(2)}
-	missingTab := func() error { return turns.MissingTab(line, strings.Join(fields, ", ")+", with tabs between them") }
+	missingTab := func() error {
+		return adapterkit.MissingTab(line, strings.Join(fields, ", ")+", with tabs between them")
+	}
 	switch {
 	case line.Width() == 1 && strings.Count(line.Text, "/") > 2:
 		return fact, missingTab()
@@ -119,9 +121,9 @@ func readQuestion(b adapters.Block, sink adapters.Sink) error {
 	}
 	r := sink.Record()
 	r.Knowledge = &unified.Knowledge{Type: "kg", Direction: "directed", Graph: []unified.Triple{fact}}
-	turns.Add(r, unified.User, line, line.Fields[3])
-	turns.Gold(turns.Add(r, unified.System, line, fact.Target), unified.TaskSP, fact.Target)
-	turns.Finish(r, "en", domain)
+	adapterkit.Add(r, unified.User, line, line.Fields[3])
+	adapterkit.Gold(adapterkit.Add(r, unified.System, line, fact.Target), unified.TaskSP, fact.Target)
+	adapterkit.Finish(r, "en", domain)
 	return nil
 }
 
@@ -131,7 +133,7 @@ func readRepack(b adapters.Block, sink adapters.Sink) error {
 	if err := fbformat.Read(b, sink, unified.TaskQA); err != nil {
 		return err
 	}
-	turns.Finish(sink.Record(), "en", domain)
+	adapterkit.Finish(sink.Record(), "en", domain)
 	return nil
 }
 
@@ -147,7 +149,7 @@ func readFacts(b adapters.Block, sink adapters.Sink) error {
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
+	return adapterkit.Write(out, records, func(text *adapterkit.Text, r *unified.Record) {
 		if r.Knowledge == nil {
 			fbformat.Render(text, r)
 			return

@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
 	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -159,8 +159,8 @@ func loadCategories(files []adapters.Resource) (map[key][]string, error) {
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return turns.Write(out, records, func(text *turns.Text, r *unified.Record) {
-		for question, answer := range turns.Exchanges(r) {
+	return adapterkit.Write(out, records, func(text *adapterkit.Text, r *unified.Record) {
+		for question, answer := range adapterkit.Exchanges(r) {
 			if answer != nil {
 				text.Line(question.Utterance, answer.Utterance)
 			}

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -23,7 +23,7 @@ const fields = 4
 
 // Fits reports whether a line can be of this format.
 func Fits(line adapters.Line) bool {
-	_, err := turns.Reward(line)
+	_, err := adapterkit.Reward(line)
 	return err == nil && line.Width() <= fields
 }
 
@@ -31,26 +31,26 @@ func Fits(line adapters.Line) bool {
 // that is an example of the task; a line without is narration.
 func Read(b adapters.Block, sink adapters.Sink, task unified.Task) error {
 	r := sink.Record()
-	return turns.EachLine(b.Lines, func(line adapters.Line) error {
+	return adapterkit.EachLine(b.Lines, func(line adapters.Line) error {
 		if line.Width() > fields {
 			return unified.Errorf(line.Number, "fields", "the line has more fields than this format's four: text, labels, reward and candidates")
 		}
-		reward, err := turns.Reward(line)
+		reward, err := adapterkit.Reward(line)
 		if err != nil {
 			return err
 		}
-		turns.WarnIfEmpty(line, sink)
+		adapterkit.WarnIfEmpty(line, sink)
 		var last *unified.Turn
 		if text, labels := unescape(line.Fields[0]), unescape(line.Field(1)); labels == "" {
-			last = turns.Add(r, unified.Narrator, line, text)
+			last = adapterkit.Add(r, unified.Narrator, line, text)
 		} else {
-			turns.Add(r, unified.User, line, text)
-			last = turns.Add(r, unified.System, line, labels)
+			adapterkit.Add(r, unified.User, line, text)
+			last = adapterkit.Add(r, unified.System, line, labels)
 			answers := slices.DeleteFunc(splitList(labels), func(label string) bool { return label == "" })
 			if len(answers) == 0 {
 				answers = []string{labels}
 			}
-			turns.Gold(last, task, answers...)
+			adapterkit.Gold(last, task, answers...)
 		}
 		last.Reward = reward
 		if candidates := line.Field(3); candidates != "" {
@@ -72,17 +72,17 @@ func splitList(field string) []string {
 
 // Write writes records in this format.
 func Write(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return turns.Write(out, records, Render)
+	return adapterkit.Write(out, records, Render)
 }
 
 // Render adds one record's lines to text.
-func Render(text *turns.Text, r *unified.Record) {
-	for turn, reply := range turns.Exchanges(r) {
+func Render(text *adapterkit.Text, r *unified.Record) {
+	for turn, reply := range adapterkit.Exchanges(r) {
 		last, labels := turn, ""
 		if reply != nil {
 			last, labels = reply, reply.Utterance
 		}
-		line := adapters.Line{Fields: []string{turn.Utterance, labels, turns.RewardText(last), strings.Join(last.Candidates, "|")}}
+		line := adapters.Line{Fields: []string{turn.Utterance, labels, adapterkit.RewardText(last), strings.Join(last.Candidates, "|")}}
 		for i, field := range line.Fields {
 			line.Fields[i] = strings.ReplaceAll(field, "\n", `\n`)
 		}

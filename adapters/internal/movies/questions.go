@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -47,13 +47,13 @@ func (q Questions) Parse(b adapters.Block, sink adapters.Sink) error {
 	if q.Knowledge != nil {
 		r.Knowledge = q.Knowledge.For(b.Lines[0].Fields[0])
 	}
-	turns.Finish(r, "en", Domain)
+	adapterkit.Finish(r, "en", Domain)
 	return nil
 }
 
 // Add adds the line's question and its gold answer to r.
 func (q Questions) Add(r *unified.Record, line adapters.Line, sink adapters.Sink) error {
-	if err := turns.RequirePair(line, "question", "answer"); err != nil {
+	if err := adapterkit.RequirePair(line, "question", "answer"); err != nil {
 		return err
 	}
 	text := line.Fields[1]
@@ -67,8 +67,8 @@ func (q Questions) Add(r *unified.Record, line adapters.Line, sink adapters.Sink
 	if len(answers) == 0 {
 		return unified.Errorf(line.Number, "empty-answer", "the answer holds separators and no names")
 	}
-	turns.WarnIfEmpty(line, sink)
-	turns.Add(r, unified.User, line, line.Fields[0])
-	turns.Gold(turns.Add(r, unified.System, line, text), unified.TaskQA, answers...)
+	adapterkit.WarnIfEmpty(line, sink)
+	adapterkit.Add(r, unified.User, line, line.Fields[0])
+	adapterkit.Gold(adapterkit.Add(r, unified.System, line, text), unified.TaskQA, answers...)
 	return nil
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -136,5 +136,5 @@ func ResourceParser(m adapters.Match, resources adapters.Resources) (adapters.Pa
 	case Wiki:
 		return adapters.ParserFunc(readArticle), nil
 	}
-	return adapters.ParserFunc(turns.List), nil
+	return adapters.ParserFunc(adapterkit.List), nil
 }

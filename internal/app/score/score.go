@@ -14,8 +14,8 @@ import (
 	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/spill"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/internal/data/fingerprint"
-	"github.com/babizoo/babizoo/internal/turns"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -194,7 +194,7 @@ func (s *scorer) judge(ctx context.Context) error {
 // A dialog's wrong replies sort first, so its first verdict is the dialog's.
 const wrong, right uint64 = 0, 1
 
-var replyTasks = turns.ReplyTasks()
+var replyTasks = dialog.ReplyTasks()
 
 // count adds an example to its row. p is nil if it has no prediction.
 func (s *scorer) count(e *asked, p *prediction) error {

@@ -5,6 +5,8 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 )
 
 // ErrUsage matches, through errors.Is, every error that Usagef returns.
@@ -16,3 +18,10 @@ func (usage) Is(target error) bool { return target == ErrUsage }
 
 // Usagef returns an error that blames the arguments or options.
 func Usagef(format string, args ...any) error { return usage{fmt.Errorf(format, args...)} }
+
+// IsIO reports whether a disk or a bucket failed, as opposed to what was read from it being wrong.
+func IsIO(err error) bool {
+	_, isPathError := errors.AsType[*fs.PathError](err)
+	_, isLinkError := errors.AsType[*os.LinkError](err)
+	return isPathError || isLinkError
+}

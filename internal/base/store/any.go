@@ -34,7 +34,22 @@ func cutBucket(name string) (bucket, key string) {
 
 type router struct{}
 
-func storeOf(name string) Store {
+type overrideKey struct{}
+
+// Override returns a context under which the Store of Any passes every operation to s. Tests use it to inject
+// failures into a whole job.
+func Override(ctx context.Context, s Store) context.Context {
+	return context.WithValue(ctx, overrideKey{}, s)
+}
+
+func storeOf(ctx context.Context, name string) Store {
+	if s, ok := ctx.Value(overrideKey{}).(Store); ok {
+		return s
+	}
+	return backendOf(name)
+}
+
+func backendOf(name string) Store {
 	if IsURL(name) {
 		return remote{}
 	}
@@ -42,32 +57,34 @@ func storeOf(name string) Store {
 }
 
 func (router) Stat(ctx context.Context, name string) (Info, error) {
-	return storeOf(name).Stat(ctx, name)
+	return storeOf(ctx, name).Stat(ctx, name)
 }
 
 func (router) List(ctx context.Context, name string) ([]Info, error) {
-	return storeOf(name).List(ctx, name)
+	return storeOf(ctx, name).List(ctx, name)
 }
 
 func (router) Open(ctx context.Context, name string) (Reader, error) {
-	return storeOf(name).Open(ctx, name)
+	return storeOf(ctx, name).Open(ctx, name)
 }
 
 func (router) Create(ctx context.Context, name string, durable bool) (Writer, error) {
-	return storeOf(name).Create(ctx, name, durable)
+	return storeOf(ctx, name).Create(ctx, name, durable)
 }
 
 func (router) Move(ctx context.Context, from, to string) error {
-	return storeOf(from).Move(ctx, from, to)
+	return storeOf(ctx, from).Move(ctx, from, to)
 }
-func (router) Delete(ctx context.Context, name string) error { return storeOf(name).Delete(ctx, name) }
+func (router) Delete(ctx context.Context, name string) error {
+	return storeOf(ctx, name).Delete(ctx, name)
+}
 func (router) DeleteAll(ctx context.Context, name string) error {
-	return storeOf(name).DeleteAll(ctx, name)
+	return storeOf(ctx, name).DeleteAll(ctx, name)
 }
-func (router) Sync(ctx context.Context, name string) error { return storeOf(name).Sync(ctx, name) }
+func (router) Sync(ctx context.Context, name string) error { return storeOf(ctx, name).Sync(ctx, name) }
 
 func (router) Lock(ctx context.Context, name string) (io.Closer, error) {
-	return storeOf(name).Lock(ctx, name)
+	return storeOf(ctx, name).Lock(ctx, name)
 }
 
-func (router) Resolve(name string) (absolute, target string) { return storeOf(name).Resolve(name) }
+func (router) Resolve(name string) (absolute, target string) { return backendOf(name).Resolve(name) }

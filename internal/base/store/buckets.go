@@ -73,7 +73,7 @@ func openS3(ctx context.Context, name string) (*blob.Bucket, error) {
 	return s3blob.OpenBucket(ctx, client, name, &s3blob.Options{RequestChecksumCalculation: settings.RequestChecksumCalculation})
 }
 
-// failure words an error of a bucket as one of a file, which IsFailure knows.
+// failure words an error of a bucket as one of a file, which fault.IsIO knows.
 func failure(op, name string, err error) error {
 	if err == nil || errors.Is(err, context.Canceled) {
 		return err

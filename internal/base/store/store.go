@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
-	"os"
 )
 
 // Store holds files under names whose parts are joined by forward slashes. An error for a missing
@@ -35,13 +33,6 @@ type Store interface {
 
 // ErrLocked says that someone else holds a lock.
 var ErrLocked = errors.New("locked by another process")
-
-// IsFailure reports whether an error is the store's own, and not one about what was read from it.
-func IsFailure(err error) bool {
-	_, ofPath := errors.AsType[*fs.PathError](err)
-	_, ofLink := errors.AsType[*os.LinkError](err)
-	return ofPath || ofLink
-}
 
 // Info describes a file or a folder. Links are followed.
 type Info struct {

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/store"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
@@ -64,7 +65,7 @@ func conform(t *testing.T, root string) {
 	_, statErr := s.Stat(ctx, at("a/b.t"))
 	_, openErr := s.Open(ctx, at("moved"))
 	for _, err := range []error{statErr, openErr, s.Move(ctx, at("moved"), at("a/b.txt"))} {
-		if !errors.Is(err, fs.ErrNotExist) || !store.IsFailure(err) {
+		if !errors.Is(err, fs.ErrNotExist) || !fault.IsIO(err) {
 			t.Errorf("for a missing file: %v", err)
 		}
 	}

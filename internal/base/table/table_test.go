@@ -28,7 +28,7 @@ func TestRowGroups(t *testing.T) {
 	rows[1].Early, rows[3999].Late = new(0), []string{"", "b"}
 	write := func() []byte {
 		var out bytes.Buffer
-		w := NewWriter[row](&out)
+		w := NewParquetWriter[row](&out)
 		for i := range rows {
 			if err := w.Write(&rows[i]); err != nil {
 				t.Fatal(err)
@@ -96,7 +96,7 @@ func TestEncoding(t *testing.T) {
 			}
 		}
 		var out bytes.Buffer
-		w := NewWriter[nested](&out)
+		w := NewParquetWriter[nested](&out)
 		for i := range rows {
 			if err := w.Write(&rows[i]); err != nil {
 				t.Fatal(err)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -39,20 +39,20 @@ func (t *Talk) Reward() float64 {
 // All but the chat stands in its extra as in a log.
 func (t Talk) Fill(r *unified.Record) (err error) {
 	add := func(role, text string) *unified.Turn {
-		r.Dialog = append(r.Dialog, unified.Turn{Roles: turns.Role(role), Utterance: text})
+		r.Dialog = append(r.Dialog, unified.Turn{Roles: []string{role}, Utterance: text})
 		return &r.Dialog[len(r.Dialog)-1]
 	}
 	for i, symbol := range t.Chat {
 		if i%2 == 0 {
 			add(unified.User, symbol)
 		} else {
-			add(unified.System, symbol).Tasks = turns.Task(unified.TaskDCRG)
+			add(unified.System, symbol).Tasks = []unified.Task{unified.TaskDCRG}
 		}
 	}
 	add(unified.User, strings.Join(t.Guess, ", "))
 	add(unified.Teacher, strings.Join(t.Truth, ", ")).Reward = new(t.Reward())
 	r.Knowledge = &unified.Knowledge{Type: "text", Text: new(strings.Join(t.Image, ", "))}
-	turns.Finish(r, "zxx", "game")
+	dialog.Finish(r, "zxx", "game")
 	others := t.Extra
 	t.Chat, t.Extra = nil, nil
 	if r.Extra, err = json.Marshal(t); len(others) > len("{}") {

@@ -18,6 +18,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -59,7 +60,7 @@ func (n *Finder) open(ctx context.Context, f *File, judge Judge) ([]*File, error
 	u := unpacker{Finder: n, judge: judge}
 	whole := *f
 	err := u.read(ctx, f, in, nesting{})
-	if err == nil || store.IsFailure(err) || ctx.Err() != nil {
+	if err == nil || fault.IsIO(err) || ctx.Err() != nil {
 		return u.files, err
 	}
 	var isFinding bool

@@ -6,7 +6,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/table"
 )
 
@@ -31,7 +31,7 @@ func (u *unpacker) readParquet(ctx context.Context, f *File, stream io.Reader) e
 			return err
 		})
 	}
-	if store.IsFailure(err) || ctx.Err() != nil {
+	if fault.IsIO(err) || ctx.Err() != nil {
 		return errors.Join(err, ctx.Err())
 	}
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/table"
@@ -85,7 +86,7 @@ func each[T any](in io.ReaderAt, f corpus.File, visit func(*T) error, unused ...
 	line := 0
 	for row, err := range rows {
 		_, ofData := errors.AsType[*unified.Finding](err)
-		if line++; err != nil && !ofData && !store.IsFailure(err) && !errors.Is(err, context.Canceled) {
+		if line++; err != nil && !ofData && !fault.IsIO(err) && !errors.Is(err, context.Canceled) {
 			return unified.Errorf(0, "parquet", "%v", err)
 		}
 		if err == nil {

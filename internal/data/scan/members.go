@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/shape"
-	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -30,7 +30,7 @@ func Members(file io.ReaderAt) (members []Member, _ error) {
 	}
 	in := jsontext.NewDecoder(text, jsontext.AllowInvalidUTF8(true))
 	members, err := readMembers(in)
-	if store.IsFailure(err) {
+	if fault.IsIO(err) {
 		return nil, err
 	}
 	lines := lineCounter{in: whole(), line: 1}

@@ -187,7 +187,7 @@ func FuzzParquet(f *testing.F) {
 		Count *int       `json:"count,omitzero"`
 	}
 	var out bytes.Buffer
-	w := table.NewWriter[small](&out)
+	w := table.NewParquetWriter[small](&out)
 	ct.Must(f, errors.Join(w.Write(&small{Lists: [][]string{{"a", "b"}, {}}}), w.Write(&small{Count: new(3)}), w.Close()))
 	f.Add(out.Bytes())
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/stats"
 )
 
@@ -13,7 +13,7 @@ import (
 const topAnswers = 5
 
 var replyFamilies = func() (set familySet) {
-	for _, task := range turns.ReplyTasks() {
+	for _, task := range dialog.ReplyTasks() {
 		set |= 1 << familyOf(task)
 	}
 	return set

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -78,7 +78,7 @@ func countExamples(r *unified.Record) int64 {
 }
 
 func knowledgeLines(r *unified.Record) []string {
-	if texts := turns.KnowledgeText(r); texts != nil {
+	if texts := dialog.KnowledgeText(r); texts != nil {
 		return strings.Split(strings.Join(texts, "\n"), "\n")
 	}
 	return nil
@@ -88,16 +88,16 @@ func knowledgeLines(r *unified.Record) []string {
 // lesson, only statements and the question lead to a reply: feedback and wrong answers do not.
 func exchanges(r *unified.Record) iter.Seq2[int, []int] {
 	return func(yield func(reply int, before []int) bool) {
-		taught := turns.Taught(r.Dialog)
+		taught := dialog.Taught(r.Dialog)
 		var before []int
 		for i := range r.Dialog {
 			switch turn := &r.Dialog[i]; {
-			case turns.ReplyTask(turn) != "":
+			case dialog.ReplyTask(turn) != "":
 				if !yield(i, before) {
 					return
 				}
 				before = nil
-			case !taught || turn.Has(unified.Narrator) || i+1 < len(r.Dialog) && turns.ReplyTask(&r.Dialog[i+1]) != "":
+			case !taught || turn.Has(unified.Narrator) || i+1 < len(r.Dialog) && dialog.ReplyTask(&r.Dialog[i+1]) != "":
 				before = append(before, i)
 			}
 		}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/rows"
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -46,9 +46,9 @@ const openEnded = "its replies are free text, and it has no list of candidates t
 
 // Refuses implements Format.
 func (Memnet) Refuses(first corpus.File, r *unified.Record) string {
-	replies := turns.Taught(r.Dialog) // this lesson may have no right answer, where the next has
+	replies := dialog.Taught(r.Dialog) // this lesson may have no right answer, where the next has
 	for i := range exchanges(r) {
-		if replies = true; r.Dialog[i].Answers == nil && turns.CandidateList(first.Uses) == "" {
+		if replies = true; r.Dialog[i].Answers == nil && dialog.CandidateList(first.Uses) == "" {
 			return openEnded
 		}
 	}
@@ -96,8 +96,8 @@ func memories(r *unified.Record, visit func(memnetRow, *unified.Turn) error) err
 		if err := visit(memnetRow{RecordID: r.ID, TurnIndex: reply, Facts: facts, Question: tokenize(question)}, &r.Dialog[reply]); err != nil {
 			return err
 		}
-		if story := turns.ReplyTask(&r.Dialog[reply]) == unified.TaskMRC; !story && reply+1 < len(r.Dialog) {
-			if reply > 0 && turns.ReplyTask(&r.Dialog[reply-1]) == "" {
+		if story := dialog.ReplyTask(&r.Dialog[reply]) == unified.TaskMRC; !story && reply+1 < len(r.Dialog) {
+			if reply > 0 && dialog.ReplyTask(&r.Dialog[reply-1]) == "" {
 				rememberTurn(reply - 1)
 			}
 			rememberTurn(reply)
@@ -117,7 +117,7 @@ func survey(ctx context.Context, s *Subset) (candidates, vocabulary []string, er
 			}
 		}
 	}
-	list := turns.CandidateList(s.Shards[0].Uses)
+	list := dialog.CandidateList(s.Shards[0].Uses)
 	err = each(s.everySplit(ctx), func(r *unified.Record) error {
 		seen := 0
 		return memories(r, func(row memnetRow, reply *unified.Turn) error {
@@ -162,7 +162,7 @@ func (f Memnet) Write(ctx context.Context, s *Subset) error {
 	for _, shard := range s.Shards {
 		name := strings.TrimSuffix(path.Base(shard.Path), path.Ext(shard.Path))
 		err := s.Put(file(shard, corpus.KindMemnet, name), func(out io.Writer) (int64, error) {
-			return rows.Write(ctx, out, f.Format, func(write func(*memnetRow) error) error {
+			return table.WriteRows(ctx, out, f.Format, func(write func(*memnetRow) error) error {
 				return each(s.Records(shard), func(r *unified.Record) error { return writeMemories(s, r, indices, write) })
 			})
 		})
@@ -203,7 +203,7 @@ func writeMemories(s *Subset, r *unified.Record, indices map[string]int, write f
 
 func putList[T any](ctx context.Context, s *Subset, file corpus.File, format string, texts []string, row func(int, string) T) error {
 	return s.Put(file, func(out io.Writer) (int64, error) {
-		return rows.Write(ctx, out, format, func(write func(*T) error) (err error) {
+		return table.WriteRows(ctx, out, format, func(write func(*T) error) (err error) {
 			for i := 0; i < len(texts) && err == nil; i++ {
 				err = write(new(row(i, texts[i])))
 			}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -73,7 +73,7 @@ func (f ParlAI) episode(r *unified.Record) (lines []string) {
 			text = append(text, r.Dialog[earlier].Utterance)
 		}
 		reply := &r.Dialog[i]
-		if len(f.Tasks) > 0 && !slices.Contains(f.Tasks, turns.ReplyTask(reply)) {
+		if len(f.Tasks) > 0 && !slices.Contains(f.Tasks, dialog.ReplyTask(reply)) {
 			text = append(text, reply.Utterance)
 			continue
 		}
@@ -89,7 +89,7 @@ func (f ParlAI) episode(r *unified.Record) (lines []string) {
 			reply = &r.Dialog[i+1] // the feedback carries the reward
 		}
 		if reply.Reward != nil {
-			fields = append(fields, field("reward", turns.RewardText(reply)))
+			fields = append(fields, field("reward", dialog.RewardText(reply)))
 		}
 		lines, text = append(lines, strings.Join(fields, "\t")), nil
 	}
@@ -104,7 +104,7 @@ func (f ParlAI) appendOthers(lines []string, r *unified.Record, linearizer *line
 		if err != nil {
 			return nil, err
 		}
-		if e.TurnIndex == nil || turns.ReplyTask(&r.Dialog[*e.TurnIndex]) != e.Task {
+		if e.TurnIndex == nil || dialog.ReplyTask(&r.Dialog[*e.TurnIndex]) != e.Task {
 			lines = append(lines, field("text", strings.TrimSuffix(e.Prompt, "\n"))+"\t"+field("labels", e.Completion)+episodeDone)
 		}
 	}

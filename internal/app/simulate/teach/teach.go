@@ -15,7 +15,7 @@ import (
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/app/simulate/world"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline"
 )
@@ -60,7 +60,7 @@ func Run(ctx context.Context, location, out string, o Options) (*Report, pipelin
 	// A learner that learns should meet train first.
 	slices.SortStableFunc(shards, func(a, b corpus.File) int { return cmp.Compare(splitOrder(a), splitOrder(b)) })
 	t := &teacher{feedback: s.Feedback, random: rand.New(rand.NewPCG(o.Seed, 1)), report: new(Report)}
-	if t.linearizer, err = linearize.New(linearize.Options{Tasks: turns.ReplyTasks()}); err != nil {
+	if t.linearizer, err = linearize.New(linearize.Options{Tasks: dialog.ReplyTasks()}); err != nil {
 		return nil, none, err
 	}
 	if t.learner, err = o.newLearner(ctx, s, t); err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/babizoo/babizoo/internal/app/score"
 	"github.com/babizoo/babizoo/internal/app/simulate/world"
 	"github.com/babizoo/babizoo/internal/base/words"
-	"github.com/babizoo/babizoo/internal/turns"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -52,18 +52,18 @@ func (t *teacher) teach(source *unified.Record) (_ *unified.Record, verdicts []b
 		Dataset: dataset, Subset: subset + "-" + t.feedback, Split: source.Split,
 		Source: &unified.Source{File: fmt.Sprintf("taught_%s_%s_%s.txt", subset, t.feedback, source.Split), Format: "dbll"},
 	}
-	wasLesson, told := turns.Taught(source.Dialog), 0
+	wasLesson, told := dialog.Taught(source.Dialog), 0
 	for e, err := range t.linearizer.Examples(source) {
 		if err != nil {
 			return nil, nil, err
 		}
 		at := *e.TurnIndex
-		if turns.ReplyTask(&source.Dialog[at]) != e.Task {
+		if dialog.ReplyTask(&source.Dialog[at]) != e.Task {
 			continue
 		}
 		if verdicts == nil {
 			t.learner.Observe(world.Event{Event: world.Reset, ID: source.ID})
-			t.narrate(turns.KnowledgeText(source)...)
+			t.narrate(dialog.KnowledgeText(source)...)
 		}
 		question := ""
 		for ; told < at; told++ {
@@ -80,7 +80,7 @@ func (t *teacher) teach(source *unified.Record) (_ *unified.Record, verdicts []b
 		// Later prompts are made of the record as it then stands, and must not show this gold answer.
 		source.Dialog[at].Utterance, verdicts, told = said, append(verdicts, right), at+1
 	}
-	turns.Finish(t.episode, source.Locale, source.Domain...)
+	dialog.Finish(t.episode, source.Locale, source.Domain...)
 	return t.episode, verdicts, nil
 }
 
@@ -89,9 +89,9 @@ func (t *teacher) say(role, text string, reward *float64) {
 	if role != unified.System {
 		t.line++
 	}
-	turn := unified.Turn{Roles: turns.Role(role), Utterance: text, LineID: t.line, Reward: reward}
+	turn := unified.Turn{Roles: []string{role}, Utterance: text, LineID: t.line, Reward: reward}
 	if role == unified.Teacher {
-		turn.Tasks = turns.Task(unified.TaskFB)
+		turn.Tasks = []unified.Task{unified.TaskFB}
 	}
 	t.episode.Dialog = append(t.episode.Dialog, turn)
 	world.Tell(role, text, reward, t.learner)
@@ -125,10 +125,10 @@ func (t *teacher) ask(source *unified.Record, e *linearize.Example, question str
 		t.respond(right, func() string { return t.fact(source, e) })
 	}
 	// As in DBLL, only a rewarded reply is an example.
-	if turn := &t.episode.Dialog[at]; turns.IsRewarded(t.episode.Dialog[at:]) {
-		turn.Tasks, turn.Answers, turn.AnswerKind, turn.Candidates = turns.Task(e.Task), e.Answers, e.AnswerKind, e.Candidates
+	if turn := &t.episode.Dialog[at]; dialog.IsRewarded(t.episode.Dialog[at:]) {
+		turn.Tasks, turn.Answers, turn.AnswerKind, turn.Candidates = []unified.Task{e.Task}, e.Answers, e.AnswerKind, e.Candidates
 		if turn.Answers == nil {
-			turns.Gold(turn, e.Task, said)
+			dialog.Gold(turn, e.Task, said)
 		}
 	}
 	return right, said, nil

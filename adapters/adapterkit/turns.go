@@ -1,6 +1,5 @@
-// Package turns is what the built-in adapters share in turning source lines into turns and back, and
-// what the formats share in reading turns.
-package turns
+// Package adapterkit is what adapters share in turning source lines into turns and back.
+package adapterkit
 
 import (
 	"errors"
@@ -9,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -39,24 +39,12 @@ func Add(r *unified.Record, role string, line adapters.Line, text string) *unifi
 
 // Gold makes the turn an example of a task, with the given answers. Several answers are of the kind any.
 func Gold(turn *unified.Turn, task unified.Task, answers ...string) {
-	turn.Tasks, turn.Answers, turn.AnswerKind = Task(task), answers, unified.AnswerOne
-	if len(answers) > 1 {
-		turn.AnswerKind = unified.AnswerAny
-	}
+	dialog.Gold(turn, task, answers...)
 }
 
 // Finish sets what a record needs beside its dialog.
 func Finish(r *unified.Record, locale string, domain ...string) {
-	r.Turn, r.Locale, r.Domain = "single", locale, append([]string{}, domain...)
-	replies := 0
-	for i := 0; i < len(r.Dialog) && replies < 2; i++ {
-		if r.Dialog[i].IsReply() {
-			replies++
-		}
-	}
-	if replies > 1 {
-		r.Turn = "multi"
-	}
+	dialog.Finish(r, locale, domain...)
 }
 
 // EachLine reads every line, even after a faulty one, so that one run reports them all.
@@ -109,12 +97,12 @@ func Reward(line adapters.Line) (reward *float64, err error) {
 }
 
 // Rewarded reports whether the turn carries a reward above zero.
-func Rewarded(turn *unified.Turn) bool { return turn.Reward != nil && *turn.Reward > 0 }
+func Rewarded(turn *unified.Turn) bool { return dialog.Rewarded(turn) }
 
 // IsRewarded reports whether the answer that starts the turns is rewarded, on its own line or by the
 // feedback that follows.
 func IsRewarded(from []unified.Turn) bool {
-	return Rewarded(&from[0]) || len(from) > 1 && from[1].Has(unified.Teacher) && Rewarded(&from[1])
+	return dialog.IsRewarded(from)
 }
 
 // List parses a list: each block is an entry, without its line ID if it has one.

@@ -1,8 +1,10 @@
-package turns
+// Package dialog holds the rules about a finished record that several jobs share.
+package dialog
 
 import (
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/babizoo/babizoo/unified"
 )
@@ -72,4 +74,43 @@ func CandidateList(resources []string) string {
 		return resources[i]
 	}
 	return ""
+}
+
+// Gold makes the turn an example of a task, with the given answers. Several answers are of the kind any.
+func Gold(turn *unified.Turn, task unified.Task, answers ...string) {
+	turn.Tasks, turn.Answers, turn.AnswerKind = []unified.Task{task}, answers, unified.AnswerOne
+	if len(answers) > 1 {
+		turn.AnswerKind = unified.AnswerAny
+	}
+}
+
+// Finish sets what a record needs beside its dialog.
+func Finish(r *unified.Record, locale string, domain ...string) {
+	r.Turn, r.Locale, r.Domain = "single", locale, append([]string{}, domain...)
+	replies := 0
+	for i := 0; i < len(r.Dialog) && replies < 2; i++ {
+		if r.Dialog[i].IsReply() {
+			replies++
+		}
+	}
+	if replies > 1 {
+		r.Turn = "multi"
+	}
+}
+
+// IsRewarded reports whether the answer that starts the turns is rewarded, on its own line or by the
+// feedback that follows.
+func IsRewarded(from []unified.Turn) bool {
+	return Rewarded(&from[0]) || len(from) > 1 && from[1].Has(unified.Teacher) && Rewarded(&from[1])
+}
+
+// Rewarded reports whether the turn carries a reward above zero.
+func Rewarded(turn *unified.Turn) bool { return turn.Reward != nil && *turn.Reward > 0 }
+
+// RewardText returns the turn's reward as a source field.
+func RewardText(turn *unified.Turn) string {
+	if turn.Reward == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*turn.Reward, 'f', -1, 64)
 }

@@ -1,4 +1,4 @@
-package turns
+package adapterkit
 
 import (
 	"bytes"
@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strconv"
 
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -64,9 +65,4 @@ func Exchanges(r *unified.Record) iter.Seq2[*unified.Turn, *unified.Turn] {
 }
 
 // RewardText returns the turn's reward as a source field.
-func RewardText(turn *unified.Turn) string {
-	if turn.Reward == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*turn.Reward, 'f', -1, 64)
-}
+func RewardText(turn *unified.Turn) string { return dialog.RewardText(turn) }

@@ -1,5 +1,4 @@
-// Package card writes the README.md that lets Hugging Face's load_dataset open an output folder.
-package card
+package publish
 
 import (
 	"bytes"
@@ -90,9 +89,9 @@ func features(row *shape.Node) (all []feature) {
 	return all
 }
 
-// Render returns the card of the folder that the manifest describes. It declares the columns of the given
+// RenderCard returns the card of the folder that the manifest describes. It declares the columns of the given
 // row of examples, unless that is nil.
-func Render(m *corpus.Manifest, row *shape.Node) ([]byte, error) {
+func RenderCard(m *corpus.Manifest, row *shape.Node) ([]byte, error) {
 	all, err := configs(m.Files)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,65 @@
+package publish
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+
+	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/shape"
+	"github.com/babizoo/babizoo/internal/base/version"
+	"github.com/babizoo/babizoo/internal/data/layout"
+)
+
+// NewManifest returns the start of a manifest for an output of the given kind.
+func NewManifest(kind string, options map[string]string) *corpus.Manifest {
+	return &corpus.Manifest{
+		FormatVersion: corpus.FormatVersion,
+		Tool:          layout.Tool,
+		ToolVersion:   version.Number,
+		Kind:          kind,
+		Options:       options,
+	}
+}
+
+// Card is what a dataset card says beyond what the manifest gives.
+type Card struct {
+	// Columns describes the rows of examples if they are JSONL. It is nil for Parquet, which has its own schema.
+	Columns *shape.Node
+	// Appendix is Markdown to end the card with.
+	Appendix string
+}
+
+// Finish publishes the staged files that the manifest lists. It adds the dataset card, unless that is nil,
+// sorts the manifest's files, and commits.
+func (f *Folder) Finish(ctx context.Context, m *corpus.Manifest, card *Card) error {
+	sortFiles(m)
+	if card != nil {
+		file, err := f.stageCard(ctx, m, card)
+		if err != nil {
+			return err
+		}
+		m.Files = append(m.Files, file)
+		sortFiles(m)
+	}
+	return f.Commit(ctx, m)
+}
+
+func (f *Folder) stageCard(ctx context.Context, m *corpus.Manifest, card *Card) (corpus.File, error) {
+	text, err := RenderCard(m, card.Columns)
+	if err != nil {
+		return corpus.File{}, err
+	}
+	if card.Appendix != "" {
+		text = append(text, "\n"+card.Appendix...)
+	}
+	return f.Stage(ctx, corpus.File{Path: layout.Card, Kind: corpus.KindCard}, func(out io.Writer) (int64, error) {
+		_, err := out.Write(text)
+		return 0, err
+	})
+}
+
+func sortFiles(m *corpus.Manifest) {
+	slices.SortFunc(m.Files, func(a, b corpus.File) int { return cmp.Compare(a.Path, b.Path) })
+}
