@@ -2,7 +2,6 @@
 package dialog
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -62,18 +61,6 @@ func KnowledgeText(r *unified.Record) (texts []string) {
 		texts = []string{k.Type + ": " + string(k.JSON)}
 	}
 	return texts
-}
-
-// A list's name gains a checksum when a corpus has two of that name. Reddit's lists, which hold only
-// distractors, have other names.
-var candidateList = regexp.MustCompile(`(^|/)candidates(-[0-9a-f]{8})?$`)
-
-// CandidateList returns which of the resources is a list of all the replies, or "".
-func CandidateList(resources []string) string {
-	if i := slices.IndexFunc(resources, candidateList.MatchString); i >= 0 {
-		return resources[i]
-	}
-	return ""
 }
 
 // Gold makes the turn an example of a task, with the given answers. Several answers are of the kind any.
