@@ -143,10 +143,10 @@ func (j *job) commit(ctx context.Context, p *plan, receipts []*receipt) (Summary
 }
 
 func (j *job) mergeCensus(ctx context.Context, m *corpus.Manifest, receipts []*receipt) (*stats.Stats, error) {
-	var parts []census.Part
+	var parts []census.File
 	for _, r := range receipts {
 		for _, f := range r.census {
-			parts = append(parts, census.Part{Store: j.store, Name: j.folder.Staged(f.Path), SharedCandidates: sharedCandidates(m, r.shard)})
+			parts = append(parts, census.File{Store: j.store, Name: j.folder.Staged(f.Path), SharedCandidates: census.SharedCandidates(m, r.shard)})
 		}
 	}
 	return census.Merge(ctx, parts, census.Options{Workers: j.Workers})

@@ -7,15 +7,13 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/parallel"
-	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/mixture"
-	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// What Stats and Validate do with a mixture, which has rows of examples and no records.
+// What Validate does with a mixture, which has rows of examples and no records.
 
 func mixtureShards(c *corpus.Corpus) (shards []corpus.File) {
 	for _, f := range c.Manifest.Files {
@@ -24,22 +22,6 @@ func mixtureShards(c *corpus.Corpus) (shards []corpus.File) {
 		}
 	}
 	return shards
-}
-
-func (s *survey) countMixed(ctx context.Context, shard *surveyed, counter *census.Counter) error {
-	shard.keys = map[selection.Key]bool{}
-	return mixed.Each(ctx, s.corpus, s.location, shard.File, func(row *mixed.Seq) error {
-		key := selection.Key{Dataset: row.Dataset, Subset: row.Subset, Split: row.Split}
-		takes, known := shard.keys[key]
-		if !known {
-			takes = s.filter.Takes(key)
-			shard.keys[key] = takes
-		}
-		if !takes {
-			return nil
-		}
-		return counter.Row(&row.Example, row.Source)
-	})
 }
 
 // checkMixture checks every row, and that each source has as many as the plan says.

@@ -63,7 +63,7 @@ func (j *job) writeSequences(ctx context.Context, p part, r *receipt, records it
 			r.census = append(r.census, f)
 			return err
 		})
-		examples = counted(counter, linearizer)
+		examples = func(r *unified.Record) iter.Seq2[linearize.Example, error] { return counter.Examples(linearizer, r) }
 	}
 	r.sequences, err = j.put(ctx, p.entry(corpus.KindSequences, format), func(out io.Writer) (int64, error) {
 		if j.examples.Format == "chat" {
@@ -78,26 +78,6 @@ func (j *job) writeSequences(ctx context.Context, p part, r *receipt, records it
 }
 
 func (j *job) takesCensus() bool { return j.writesRecords && j.linearizer != nil }
-
-// counted is Linearizer.Examples, with the record and each example going through the counter.
-func counted(counter *census.Counter, l *linearize.Linearizer) func(*unified.Record) iter.Seq2[linearize.Example, error] {
-	return func(r *unified.Record) iter.Seq2[linearize.Example, error] {
-		return func(yield func(linearize.Example, error) bool) {
-			if err := counter.Record(r); err != nil {
-				yield(linearize.Example{}, err)
-				return
-			}
-			for e, err := range l.Examples(r) {
-				if err == nil {
-					err = counter.Example(&e)
-				}
-				if !yield(e, err) {
-					return
-				}
-			}
-		}
-	}
-}
 
 // rowsOf returns a producer of the rows that each record gives.
 func rowsOf[T any](records iter.Seq[*unified.Record], of func(*unified.Record) iter.Seq2[T, error]) func(func(*T) error) error {

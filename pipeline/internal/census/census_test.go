@@ -16,10 +16,10 @@ func TestFiguresSpanFilesAndPasses(t *testing.T) {
 		t.Skip("counts a million marks")
 	}
 	const distinct, rows = 280_000, 300_000
-	var parts []Part
+	var parts []File
 	folder := t.TempDir()
 	counter := NewCounter(new(tokens.Counter), func(write func(io.Writer) error) error {
-		parts = append(parts, Part{Store: store.Local(), Name: folder + "/" + strconv.Itoa(len(parts))})
+		parts = append(parts, File{Store: store.Local(), Name: folder + "/" + strconv.Itoa(len(parts))})
 		return store.Put(t.Context(), store.Local(), parts[len(parts)-1].Name, false, write)
 	})
 	for i := range rows {

@@ -3,6 +3,7 @@ package census
 import (
 	"encoding/binary"
 	"io"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -152,6 +153,24 @@ func (c *Counter) keep(text string) uint32 {
 	place := uint32(len(c.texts))
 	c.texts = append(binary.LittleEndian.AppendUint32(c.texts, uint32(len(text))), text...)
 	return place
+}
+
+// Examples counts a record and its examples, and yields the examples as l.Examples does.
+func (c *Counter) Examples(l *linearize.Linearizer, r *unified.Record) iter.Seq2[linearize.Example, error] {
+	return func(yield func(linearize.Example, error) bool) {
+		if err := c.Record(r); err != nil {
+			yield(linearize.Example{}, err)
+			return
+		}
+		for e, err := range l.Examples(r) {
+			if err == nil {
+				err = c.Example(&e)
+			}
+			if !yield(e, err) {
+				return
+			}
+		}
+	}
 }
 
 // Record counts a record. Its examples must follow, in order, through Example.

@@ -113,8 +113,8 @@ func (c *Counter) write(out io.Writer) error {
 	return w.Flush()
 }
 
-// Part is a tally file.
-type Part struct {
+// File is a tally file.
+type File struct {
 	Store store.Store
 	Name  string
 	// SharedCandidates is the size of the list of all replies that goes with its records.
@@ -123,9 +123,9 @@ type Part struct {
 	Hidden bool
 }
 
-// tally is a Part whose header has been read.
+// tally is a File whose header has been read.
 type tally struct {
-	Part
+	File
 	index   uint32
 	starts  []uint32
 	marksAt int64

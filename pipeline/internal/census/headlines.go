@@ -19,9 +19,9 @@ const (
 // fewExamples is the size of a split below which its baselines are noise.
 const fewExamples = 100
 
-type findings []stats.Finding
+type headlineList []stats.Finding
 
-func (f *findings) add(kind, format string, args ...any) {
+func (f *headlineList) add(kind, format string, args ...any) {
 	*f = append(*f, stats.Finding{Kind: kind, Message: fmt.Sprintf(format, args...)})
 }
 
@@ -31,7 +31,7 @@ func share(part, whole int64) string {
 
 // headlines words what a user of the corpus should know first.
 func headlines(s *stats.Stats) []stats.Finding {
-	f := findings{}
+	f := headlineList{}
 	f.overlap(s)
 	f.leaks(s.Leaks)
 	if all, distinct := s.Tasks["total"], s.Distinct["total"]; percent(all-distinct, all) >= manyDuplicates {
@@ -83,7 +83,7 @@ func worst(splits []stats.Split, n int, least float64, score func(*stats.Split) 
 	return chosen[:min(n, len(chosen))]
 }
 
-func (f *findings) overlap(s *stats.Stats) {
+func (f *headlineList) overlap(s *stats.Stats) {
 	var compared, overlapping, all, shared int64
 	for _, split := range s.Splits {
 		if split.HeldOut != nil {
@@ -108,7 +108,7 @@ func (f *findings) overlap(s *stats.Stats) {
 }
 
 // leaks names the largest leak between each two datasets, and the largest from one subset into another's train.
-func (f *findings) leaks(leaks []stats.Leak) {
+func (f *headlineList) leaks(leaks []stats.Leak) {
 	const most = 5
 	leaks = slices.DeleteFunc(slices.Clone(leaks), func(l stats.Leak) bool {
 		return l.A.Dataset == l.B.Dataset && (l.A.Subset == l.B.Subset || l.A.Split == train || l.B.Split != train)

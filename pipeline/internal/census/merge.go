@@ -89,7 +89,7 @@ type merger struct {
 }
 
 // Merge returns the figures of the parts, which must be in the order of their rows.
-func Merge(ctx context.Context, parts []Part, o Options) (*stats.Stats, error) {
+func Merge(ctx context.Context, parts []File, o Options) (*stats.Stats, error) {
 	o.By = slices.DeleteFunc(Dimensions(), func(name string) bool { return !slices.Contains(o.By, name) })
 	m := &merger{Options: o, splitRows: rowSet{}, groupRows: rowSet{}, allDistinct: new(distinctSet), datasetDistinct: map[string]*distinctSet{}}
 	if err := m.readCells(ctx, parts); err != nil {
@@ -116,10 +116,10 @@ func Merge(ctx context.Context, parts []Part, o Options) (*stats.Stats, error) {
 	return m.result(ctx)
 }
 
-func (m *merger) readCells(ctx context.Context, parts []Part) (err error) {
+func (m *merger) readCells(ctx context.Context, parts []File) (err error) {
 	splits, places := map[selection.Key]*split{}, map[cellName]uint32{}
 	for _, part := range parts {
-		m.tallies = append(m.tallies, &tally{Part: part})
+		m.tallies = append(m.tallies, &tally{File: part})
 	}
 	var headers []header
 	for i, t := range m.tallies {
