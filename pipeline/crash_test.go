@@ -3,102 +3,18 @@ package pipeline_test
 import (
 	"context"
 	"errors"
-	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/base/store"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/storetest"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )
-
-// failing is a store whose operation number n fails: that one alone, or, as if the process were gone,
-// all from then on.
-type failing struct {
-	store.Store
-	n       int64
-	forGood bool
-	count   atomic.Int64
-}
-
-func (f *failing) step(name string) error {
-	if count := f.count.Add(1); count == f.n || f.forGood && count > f.n {
-		return &fs.PathError{Op: "test", Path: name, Err: syscall.ENOSPC}
-	}
-	return nil
-}
-
-func try[T any](f *failing, name string, do func() (T, error)) (result T, err error) {
-	if err := f.step(name); err != nil {
-		return result, err
-	}
-	return do()
-}
-
-func (f *failing) do(name string, do func() error) error {
-	_, err := try(f, name, func() (struct{}, error) { return struct{}{}, do() })
-	return err
-}
-
-func (f *failing) Stat(ctx context.Context, name string) (store.Info, error) {
-	return try(f, name, func() (store.Info, error) { return f.Store.Stat(ctx, name) })
-}
-
-func (f *failing) List(ctx context.Context, name string) ([]store.Info, error) {
-	return try(f, name, func() ([]store.Info, error) { return f.Store.List(ctx, name) })
-}
-
-func (f *failing) Open(ctx context.Context, name string) (store.Reader, error) {
-	return try(f, name, func() (store.Reader, error) { return f.Store.Open(ctx, name) })
-}
-
-func (f *failing) Lock(ctx context.Context, name string) (io.Closer, error) {
-	return try(f, name, func() (io.Closer, error) { return f.Store.Lock(ctx, name) })
-}
-
-func (f *failing) Create(ctx context.Context, name string, _ bool) (store.Writer, error) {
-	w, err := try(f, name, func() (store.Writer, error) { return f.Store.Create(ctx, name, false) })
-	return &failingWriter{Writer: w, store: f, name: name}, err
-}
-
-func (f *failing) Move(ctx context.Context, from, to string) error {
-	return f.do(from, func() error { return f.Store.Move(ctx, from, to) })
-}
-
-func (f *failing) Delete(ctx context.Context, name string) error {
-	return f.do(name, func() error { return f.Store.Delete(ctx, name) })
-}
-
-func (f *failing) DeleteAll(ctx context.Context, name string) error {
-	return f.do(name, func() error { return f.Store.DeleteAll(ctx, name) })
-}
-
-func (f *failing) Sync(_ context.Context, name string) error { return f.step(name) }
-
-type failingWriter struct {
-	store.Writer
-	store  *failing
-	name   string
-	writes int
-}
-
-// Write counts as an operation at the start of a file, and once in its middle.
-func (w *failingWriter) Write(p []byte) (int, error) {
-	if w.writes++; w.writes != 1 && w.writes != 20 {
-		return w.Writer.Write(p)
-	}
-	return try(w.store, w.name, func() (int, error) { return w.Writer.Write(p) })
-}
-
-func (w *failingWriter) Commit() error { return w.store.do(w.name, w.Writer.Commit) }
 
 func published(t *testing.T, folder string) ct.Files {
 	files := tree(t, folder)
@@ -111,32 +27,24 @@ func TestEachStoreOperationFailsInTurn(t *testing.T) {
 	old := tree(t, ct.Build(t, o, ct.Files{"qa1_train.txt": story, "qa2_train.txt": story}.Write(t)).Folder)
 	source := ct.Files{"qa1_train.txt.gz": gzipOf(t, story+story+"1 A.\n3 B.\n")}.Write(t)
 	want := tree(t, ct.Build(t, o, source).Folder)
-	for _, forGood := range []bool{false, true} {
-		for n := int64(1); ; n++ {
-			out, s := old.Write(t), &failing{Store: store.Local(), n: n, forGood: forGood}
-			err := build(t.Context(), source, out, pipeline.WithStore(o, s))
-			got := published(t, out)
-			_, whole := got["manifest.json"]
-			_, blamesData := errors.AsType[*unified.Finding](err)
-			switch _, openErr := corpus.Open(t.Context(), out); {
-			case blamesData || errors.Is(err, pipeline.ErrUsage):
-				t.Fatalf("operation %d: the machine is at fault, but the error is %v", n, err)
-			case err == nil && !maps.Equal(got, want), whole && !maps.Equal(got, old) && !maps.Equal(got, want):
-				t.Fatalf("operation %d (%v): the folder is neither corpus", n, err)
-			case !whole && !strings.Contains(openErr.Error(), "incomplete"):
-				t.Fatalf("operation %d: the folder does not say that it is incomplete: %v", n, openErr)
-			}
-			if ct.Must(t, build(t.Context(), source, out, o)); !maps.Equal(tree(t, out), want) {
-				t.Fatalf("operation %d: a second run does not finish the job", n)
-			}
-			if s.count.Load() < n {
-				break
-			}
-			if testing.Short() {
-				n += 6
-			}
+	storetest.EachFailure(t, func(ctx context.Context, failure string) {
+		out := old.Write(t)
+		err := build(ctx, source, out, o)
+		got := published(t, out)
+		_, whole := got["manifest.json"]
+		_, blamesData := errors.AsType[*unified.Finding](err)
+		switch _, openErr := corpus.Open(t.Context(), out); {
+		case blamesData || errors.Is(err, pipeline.ErrUsage):
+			t.Fatalf("%s: the machine is at fault, but the error is %v", failure, err)
+		case err == nil && !maps.Equal(got, want), whole && !maps.Equal(got, old) && !maps.Equal(got, want):
+			t.Fatalf("%s (%v): the folder is neither corpus", failure, err)
+		case !whole && !strings.Contains(openErr.Error(), "incomplete"):
+			t.Fatalf("%s: the folder does not say that it is incomplete: %v", failure, openErr)
 		}
-	}
+		if ct.Must(t, build(t.Context(), source, out, o)); !maps.Equal(tree(t, out), want) {
+			t.Fatalf("%s: a second run does not finish the job", failure)
+		}
+	})
 }
 
 // interrupt builds until the given share of the input is read.
