@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/babizoo/babizoo/internal/base/jsonio"
 	"github.com/babizoo/babizoo/internal/base/shape"
 )
 
@@ -38,7 +39,7 @@ func (k Knowledge) MarshalJSON() ([]byte, error) {
 		value = graph{k.Direction, k.Graph}
 	}
 	var text bytes.Buffer
-	err := newEncoder(&text).Encode(struct {
+	err := jsonio.NewEncoder(&text).Encode(struct {
 		Type  string `json:"type"`
 		Value any    `json:"value"`
 	}{k.Type, value})

@@ -1,4 +1,5 @@
-// Package jsonio holds the settings that all our JSON is read and written with.
+// Package jsonio holds what the readers and writers of JSON have in common: the encoder's settings, and the
+// splitting of JSONL into lines.
 package jsonio
 
 import (
