@@ -13,6 +13,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/base/table/crosscheck"
 	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
@@ -90,7 +91,7 @@ func (v *validation) checkFile(ctx context.Context, c *corpus.Corpus, folder str
 func (v *validation) checkParquet(in io.ReaderAt, size int64) (rows int64, err error) {
 	rule := "parquet"
 	if rows, _, err = table.Describe(in, size); err == nil && v.CrossCheck {
-		rule, err = "cross-check", table.CrossCheck(in, size)
+		rule, err = "cross-check", crosscheck.Compare(in, size)
 	}
 	if err != nil && !fault.IsIO(err) {
 		err = unified.Errorf(0, rule, "%v", err)

@@ -1,4 +1,4 @@
-package table
+package table_test
 
 import (
 	"bytes"
@@ -11,6 +11,9 @@ import (
 	"testing"
 
 	"github.com/apache/arrow-go/v18/parquet/file"
+
+	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/base/table/crosscheck"
 )
 
 type row struct {
@@ -28,7 +31,7 @@ func TestRowGroups(t *testing.T) {
 	rows[1].Early, rows[3999].Late = new(0), []string{"", "b"}
 	write := func() []byte {
 		var out bytes.Buffer
-		w := NewParquetWriter[row](&out)
+		w := table.NewParquetWriter[row](&out)
 		for i := range rows {
 			if err := w.Write(&rows[i]); err != nil {
 				t.Fatal(err)
@@ -47,7 +50,7 @@ func TestRowGroups(t *testing.T) {
 		t.Errorf("want two row groups (%v)", err)
 	}
 	var got []row
-	for r, err := range Read[row](bytes.NewReader(data), int64(len(data))) {
+	for r, err := range table.Read[row](bytes.NewReader(data), int64(len(data))) {
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -60,7 +63,7 @@ func TestRowGroups(t *testing.T) {
 	type other struct {
 		Words string `json:"words"`
 	}
-	for _, err := range Read[other](bytes.NewReader(data), int64(len(data))) {
+	for _, err := range table.Read[other](bytes.NewReader(data), int64(len(data))) {
 		if err == nil {
 			t.Fatal("read a file with other columns")
 		}
@@ -96,7 +99,7 @@ func TestEncoding(t *testing.T) {
 			}
 		}
 		var out bytes.Buffer
-		w := NewParquetWriter[nested](&out)
+		w := table.NewParquetWriter[nested](&out)
 		for i := range rows {
 			if err := w.Write(&rows[i]); err != nil {
 				t.Fatal(err)
@@ -106,13 +109,13 @@ func TestEncoding(t *testing.T) {
 			t.Fatalf("closing: %v", err)
 		}
 		in, got := bytes.NewReader(out.Bytes()), []nested{}
-		for r, err := range Read[nested](in, in.Size()) {
+		for r, err := range table.Read[nested](in, in.Size()) {
 			if err != nil {
 				t.Fatal(count, err)
 			}
 			got = append(got, *r)
 		}
-		if err := CrossCheck(in, in.Size()); err != nil || !reflect.DeepEqual(got, rows) {
+		if err := crosscheck.Compare(in, in.Size()); err != nil || !reflect.DeepEqual(got, rows) {
 			t.Errorf("%d rows read back otherwise; %v", count, err)
 		}
 	}
