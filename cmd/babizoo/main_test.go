@@ -16,7 +16,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/babizoo/babizoo/adapters/builtin"
+	"github.com/babizoo/babizoo/internal/app/command"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"babizoo": main}) }
@@ -39,14 +39,14 @@ func TestScripts(t *testing.T) {
 // run returns the exit status, and both outputs together.
 func run(ctx context.Context, args ...string) (int, string) {
 	var output bytes.Buffer
-	a := &app{adapters: builtin.Adapters(), stdout: &output, stderr: &output}
-	return a.run(ctx, args), output.String()
+	status := command.Run(ctx, args, command.Options{Stdout: &output, Stderr: &output})
+	return status, output.String()
 }
 
 func TestInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if status, output := run(ctx, "demo", "-o", t.TempDir()); status != exitInterrupted {
+	if status, output := run(ctx, "demo", "-o", t.TempDir()); status != command.ExitInterrupted {
 		t.Errorf("status %d: %s", status, output)
 	}
 }
@@ -58,7 +58,7 @@ func TestDownloadBlames(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	for dataset, want := range map[string]int{"cbt": exitData, "dbll": exitMachine, "fbdialog": exitUsage, "none": exitUsage} {
+	for dataset, want := range map[string]int{"cbt": command.ExitData, "dbll": command.ExitMachine, "fbdialog": command.ExitUsage, "none": command.ExitUsage} {
 		if status, output := run(t.Context(), "download", dataset, "--mirror", server.URL, "-o", t.TempDir()); status != want {
 			t.Errorf("%s: status %d: %s", dataset, status, output)
 		}

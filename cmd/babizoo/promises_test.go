@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/app/command"
 	"github.com/babizoo/babizoo/internal/app/report"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 )
@@ -52,7 +52,7 @@ func TestPromisedNames(t *testing.T) {
 }
 
 func commandLine() (names []string) {
-	for all := []*cobra.Command{(&app{adapters: builtin.Adapters()}).root(nil)}; len(all) > 0; {
+	for all := []*cobra.Command{command.Tree()}; len(all) > 0; {
 		cmd := all[0]
 		all = append(all[1:], cmd.Commands()...)
 		names = append(names, cmd.CommandPath())
@@ -61,8 +61,9 @@ func commandLine() (names []string) {
 			if names = append(names, name); f.Shorthand != "" {
 				names = append(names, name+" as -"+f.Shorthand)
 			}
-			if c, ok := f.Value.(choice); ok {
-				for _, word := range c.words {
+			if complete, ok := cmd.GetFlagCompletionFunc(f.Name); ok {
+				words, _ := complete(cmd, nil, "")
+				for _, word := range words {
 					names = append(names, name+" "+word)
 				}
 			}
@@ -76,7 +77,7 @@ func commandLine() (names []string) {
 
 // exportedAPI lists the public packages' names with their types. A field's JSON name is its column.
 func exportedAPI(t *testing.T) (names []string) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Context: t.Context(), BuildFlags: []string{"-pgo=off"}}, module+"...")
+	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Context: t.Context()}, module+"...")
 	ct.Must(t, err)
 	parameterName := regexp.MustCompile(`([(]|, )\w+ `)
 	describe := func(typ types.Type) string {

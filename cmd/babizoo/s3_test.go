@@ -16,6 +16,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/babizoo/babizoo/internal/app/command"
 	"github.com/babizoo/babizoo/internal/app/demo"
 	"github.com/babizoo/babizoo/internal/base/store"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
@@ -72,7 +73,7 @@ func TestS3GivesWhatADiskGives(t *testing.T) {
 			said[i] += must(t, 0, folder, line)
 		}
 		for _, line := range []string{"build $/none -o $/new", "build $/data -o $/data/own", "build $/all.tar -o $/data", "stats $/data", "commit $/corpus"} {
-			said[i] += must(t, exitUsage, folder, line)
+			said[i] += must(t, command.ExitUsage, folder, line)
 		}
 	}
 	if said[0] != said[1] || !maps.Equal(fetch(t, folders[0]), fetch(t, folders[1])) {
@@ -161,15 +162,15 @@ func TestS3Refusals(t *testing.T) {
 			t.Errorf("%s: %s", line, output)
 		}
 	}
-	says(exitMachine, "stats s3://babizoo-no-bucket/corpus", "there is no such bucket")
+	says(command.ExitMachine, "stats s3://babizoo-no-bucket/corpus", "there is no such bucket")
 	t.Setenv("AWS_ACCESS_KEY_ID", "reader")
-	says(exitMachine, "demo -o $/corpus", "write $/corpus/.babizoo/lock: permission denied: the store refused it (AccessDenied)")
+	says(command.ExitMachine, "demo -o $/corpus", "write $/corpus/.babizoo/lock: permission denied: the store refused it (AccessDenied)")
 	if !maps.Equal(fetch(t, folder), before) {
 		t.Error("a refused build changed the corpus")
 	}
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "wrong")
-	says(exitMachine, "stats $/corpus", "check the credentials")
+	says(command.ExitMachine, "stats $/corpus", "check the credentials")
 	t.Setenv("AWS_MAX_ATTEMPTS", "1")
 	interpose(t, func(*http.Request) func(*http.Response) { panic(http.ErrAbortHandler) })
-	says(exitMachine, "validate $/corpus", "the store does not answer")
+	says(command.ExitMachine, "validate $/corpus", "the store does not answer")
 }

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"context"
@@ -13,7 +13,7 @@ const aboutSources = "SRC is any mix of files, folders, archives (tar, zip, gzip
 	"input. Files are told by name and by content. On an error nothing is published, and an earlier corpus in\n" +
 	"OUT stays as it was. SRC and OUT may be s3:// or gs:// URLs."
 
-func (a *app) build() *cobra.Command {
+func (a *app) buildCommand() *cobra.Command {
 	cmd, _ := a.corpusCommand(pipeline.Build, &cobra.Command{
 		Use:   "build SRC... -o OUT",
 		Short: "Write records, sequences and statistics in one pass",
@@ -26,7 +26,7 @@ func (a *app) build() *cobra.Command {
 	return cmd
 }
 
-func (a *app) convert() *cobra.Command {
+func (a *app) convertCommand() *cobra.Command {
 	cmd, o := a.corpusCommand(pipeline.Convert, &cobra.Command{
 		Use:     "convert SRC... -o OUT",
 		Short:   "Write records only, as Parquet or JSONL",
@@ -66,7 +66,7 @@ func (a *app) addSources(cmd *cobra.Command, run func(sources []string, out stri
 	return o
 }
 
-func (a *app) demo() *cobra.Command {
+func (a *app) demoCommand() *cobra.Command {
 	var out string
 	o := pipeline.Options{Adapters: demo.Relabel(a.adapters)}
 	cmd := &cobra.Command{

@@ -1,125 +1,140 @@
-// Babizoo turns the bAbI family of datasets into one checked Parquet corpus, with training sequences
-// and task tables. Run "babizoo help" for its commands.
-package main
+// Package command is the babizoo command: its subcommands and flags, what it prints, and its exit statuses. The jobs
+// themselves are in other packages. Package cli adds what belongs to the process: signals and os.Exit.
+package command
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"os/signal"
-	"runtime"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/internal/app/report"
-	"github.com/babizoo/babizoo/internal/base/human"
-	"github.com/babizoo/babizoo/internal/base/version"
-	"github.com/babizoo/babizoo/pipeline"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/unified"
 )
 
+// The exit statuses.
 const (
-	exitData        = 1
-	exitUsage       = 2
-	exitMachine     = 3
-	exitInterrupted = 130
+	ExitOK          = 0
+	ExitData        = 1 // the data is wrong
+	ExitUsage       = 2 // the command line or a recipe is wrong
+	ExitMachine     = 3 // a disk, the network or another program failed
+	ExitInterrupted = 130
 )
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	go func() {
-		// A read from a terminal or a pipe does not end with the context.
-		<-ctx.Done()
-		stop()
-		time.Sleep(5 * time.Second)
-		os.Exit(exitInterrupted)
-	}()
-	a := &app{adapters: builtin.Adapters(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	// The live heap is small and the garbage is much. This is never touched, so it takes no memory, but the
-	// collector waits for that much more garbage.
-	ballast := make([]byte, 64<<20)
-	status := a.run(ctx, os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+// Options are what a run of the command needs beside its arguments.
+type Options struct {
+	// ExtraAdapters are used beside the built-in adapters.
+	ExtraAdapters []adapters.Adapter
+
+	Stdin  io.Reader
+	Stdout io.Writer
+	Stderr io.Writer
 }
 
-// app is what the commands share.
+// app is the state that the subcommands of one run share.
 type app struct {
-	adapters       []adapters.Adapter
-	stdin          io.Reader
-	stdout, stderr io.Writer
-	quiet, verbose bool
+	adapters []adapters.Adapter
+
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+
+	quiet   bool
+	verbose bool
+
+	// started is set once the command line has been accepted. Cobra's errors have no type, so this is how they are
+	// told from a job's.
+	started bool
 }
 
-// errReported says that the data is at fault, and that the command has said how.
+// errReported means that the data is wrong, and that the subcommand has already printed why.
 var errReported = errors.New("the findings are above")
 
-// root returns the command tree. It calls start once the command line has been understood.
-func (a *app) root(start func()) *cobra.Command {
-	root := &cobra.Command{
-		Use:   "babizoo",
-		Short: "Turn the bAbI family of datasets into one checked corpus",
-		Long: "babizoo reads bAbI QA, dialog bAbI, CBT, WikiMovies, Movie Dialog and their kin, and writes one\n" +
-			"schema-checked record for all of them: as Parquet, as training sequences and as task tables.\n\n" +
-			"Exit status: 0 done, 1 the data is at fault, 2 the command line or recipe is, 3 the machine is, 130 interrupted.",
-		Example:       "  babizoo demo\n  babizoo build babi.tar.gz dialog_babi.tar.gz -o my-corpus\n  babizoo show my-corpus --select babi/en-qa2",
-		Version:       version.Number,
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := cmd.ValidateRequiredFlags()
-			if err == nil {
-				start()
-			}
-			return err
-		},
+// Run runs one command line, given without the program's name, and returns its exit status.
+func Run(ctx context.Context, args []string, o Options) int {
+	a := &app{
+		stdin:  o.Stdin,
+		stdout: o.Stdout,
+		stderr: o.Stderr,
 	}
-	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "print no progress, warnings or summary")
-	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "list each ignored file, and why")
-	root.AddCommand(a.demo(), a.build(), a.convert(), a.linearize(), a.mix(), a.stats(), a.validate(), a.show(),
-		a.score(), a.simulate(), a.plan(), a.work(), a.commit(), a.datasets(), a.download(), a.schema(), a.version())
-	return root
-}
+	var err error
+	a.adapters, err = withBuiltins(o.ExtraAdapters)
+	if err != nil {
+		a.printDiagnostic("babizoo: %v", err)
+		return ExitUsage
+	}
 
-func (a *app) run(ctx context.Context, args []string) int {
-	started := false
-	root := a.root(func() { started = true })
-	root.SetArgs(args)
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-
 	cmd, err := root.ExecuteContextC(ctx)
-	finding, isFinding := errors.AsType[*unified.Finding](err)
-	switch {
-	case err == nil:
-		return 0
-	case ctx.Err() != nil:
-		a.say("babizoo: interrupted")
-		return exitInterrupted
-	case errors.Is(err, errReported):
-		return exitData
-	case isFinding:
-		a.say("%s", strings.Replace(err.Error(), finding.Error(), report.Line(*finding), 1))
-		return exitData
-	case !started:
-		a.say("babizoo: %v\nSee \"%s --help\".", err, cmd.CommandPath())
-		return exitUsage
-	case errors.Is(err, pipeline.ErrUsage):
-		a.say("babizoo: %v", err)
-		return exitUsage
+	if err != nil {
+		return a.reportError(ctx, cmd, err)
 	}
-	a.say("babizoo: %v", err)
-	return exitMachine
+	return ExitOK
 }
 
-// say writes a line to standard error, where a failure has nowhere to be reported.
-func (a *app) say(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.stderr, human.Escape(fmt.Sprintf(format, args...)))
+// Tree returns the subcommands and their flags, to be inspected and not run.
+func Tree() *cobra.Command {
+	a := &app{adapters: builtin.Adapters()}
+	return a.rootCommand()
+}
+
+// withBuiltins returns the built-in adapters and then the extra ones. It checks the names here, and does not leave that
+// to the pipeline, because subcommands such as datasets and download use the adapters without it.
+func withBuiltins(extra []adapters.Adapter) ([]adapters.Adapter, error) {
+	builtins := builtin.Adapters()
+	isBuiltin := map[string]bool{}
+	for _, adapter := range builtins {
+		isBuiltin[adapter.Describe().Name] = true
+	}
+
+	isExtra := map[string]bool{}
+	for _, adapter := range extra {
+		if adapter == nil {
+			return nil, errors.New("an adapter that was given to cli.Main is nil")
+		}
+		name := adapter.Describe().Name
+		if name == "" {
+			return nil, fault.Usagef("the adapter %T has no name; return one from its Describe method", adapter)
+		}
+		if isBuiltin[name] {
+			return nil, fault.Usagef("the adapter %T is named %q, as a built-in one is; give it another name", adapter, name)
+		}
+		if isExtra[name] {
+			return nil, fault.Usagef("two adapters are named %q; give %T another name", name, adapter)
+		}
+		isExtra[name] = true
+	}
+	return append(builtins, extra...), nil
+}
+
+// reportError prints the error that a subcommand ended with, and returns the exit status for it.
+func (a *app) reportError(ctx context.Context, cmd *cobra.Command, err error) int {
+	finding, isFinding := errors.AsType[*unified.Finding](err)
+	switch {
+	case ctx.Err() != nil:
+		a.printDiagnostic("babizoo: interrupted")
+		return ExitInterrupted
+	case errors.Is(err, errReported):
+		return ExitData
+	case isFinding:
+		a.printDiagnostic("%s", strings.Replace(err.Error(), finding.Error(), report.Line(*finding), 1))
+		return ExitData
+	case !a.started:
+		a.printDiagnostic("babizoo: %v\nSee \"%s --help\".", err, cmd.CommandPath())
+		return ExitUsage
+	case errors.Is(err, fault.ErrUsage):
+		a.printDiagnostic("babizoo: %v", err)
+		return ExitUsage
+	default:
+		a.printDiagnostic("babizoo: %v", err)
+		return ExitMachine
+	}
 }

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"encoding/json"
@@ -34,7 +34,7 @@ func (a *app) describe(names []string) (chosen []adapters.Descriptor, err error)
 	return chosen, nil
 }
 
-func (a *app) datasets() *cobra.Command {
+func (a *app) datasetsCommand() *cobra.Command {
 	var format string
 	cmd := &cobra.Command{
 		Use:     "datasets [NAME...]",
@@ -90,7 +90,7 @@ func datasetText(d adapters.Descriptor) string {
 	return text.String() + "\n"
 }
 
-func (a *app) download() *cobra.Command {
+func (a *app) downloadCommand() *cobra.Command {
 	client := download.Client{Pause: time.Second, Stall: time.Minute}
 	cmd := &cobra.Command{
 		Use:   "download NAME... -o DIR",
@@ -122,7 +122,7 @@ func (a *app) download() *cobra.Command {
 			for _, archive := range archives { // one dead link should not cost the other datasets
 				var finish func()
 				client.Progress, finish = a.progress(archive.File)
-				client.Warn = func(message string) { a.say("warning: %s", message) }
+				client.Warn = func(message string) { a.printDiagnostic("warning: %s", message) }
 				name, err := client.Fetch(cmd.Context(), archive)
 				if finish(); err == nil {
 					err = a.print("%s\n", name)

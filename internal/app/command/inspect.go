@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"context"
@@ -23,7 +23,7 @@ type showOptions struct {
 	json      bool
 }
 
-func (a *app) show() *cobra.Command {
+func (a *app) showCommand() *cobra.Command {
 	var o showOptions
 	cmd := &cobra.Command{
 		Use:     "show CORPUS",
@@ -81,7 +81,7 @@ func (a *app) showRecords(ctx context.Context, location string, o showOptions) e
 	return nil
 }
 
-func (a *app) schema() *cobra.Command {
+func (a *app) schemaCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "schema [" + strings.Join(schemas.Names(), "|") + "]",
 		Short:     "Print a JSON Schema, by default the record's",
@@ -98,7 +98,7 @@ func (a *app) schema() *cobra.Command {
 	}
 }
 
-func (a *app) version() *cobra.Command {
+func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "version",
 		Short:   "Print the version",

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-func (a *app) linearize() *cobra.Command {
+func (a *app) linearizeCommand() *cobra.Command {
 	o := pipeline.LinearizeOptions{Adapters: a.adapters}
 	var out, template string
 	var tasks []string

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"github.com/spf13/cobra"
@@ -8,7 +8,7 @@ import (
 	"github.com/babizoo/babizoo/mixture"
 )
 
-func (a *app) mix() *cobra.Command {
+func (a *app) mixCommand() *cobra.Command {
 	var o mixture.Options
 	var out string
 	cmd := &cobra.Command{
@@ -61,7 +61,7 @@ func (a *app) printPlan(plan *mixture.Plan, isResult bool) error {
 	}
 	err := a.print("%s", plan)
 	for i := 0; i < len(plan.Warnings) && !a.quiet; i++ {
-		a.say("warning: %s", human.OneLine(plan.Warnings[i]))
+		a.printDiagnostic("warning: %s", human.OneLine(plan.Warnings[i]))
 	}
 	return err
 }

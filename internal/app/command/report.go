@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"fmt"
@@ -40,9 +40,9 @@ func (a *app) progressIn(label, unit string) (update func(done, total int64), fi
 				return
 			}
 			if quarters = done * 4 / total; unit == "" {
-				a.say("%s: %d%% of %.1f MB", label, quarters*25, float64(total)/1e6)
+				a.printDiagnostic("%s: %d%% of %.1f MB", label, quarters*25, float64(total)/1e6)
 			} else {
-				a.say("%s: %d%% of %s %s", label, quarters*25, human.Number(total), unit)
+				a.printDiagnostic("%s: %d%% of %s %s", label, quarters*25, human.Number(total), unit)
 			}
 		}, func() {}
 	}
@@ -101,7 +101,7 @@ func (a *app) summarize(out string, s pipeline.Summary) error {
 			warnings += 1 + finding.More
 		}
 		if !a.quiet || finding.Severity == unified.Error {
-			a.say("%s", findingText(finding))
+			a.printDiagnostic("%s", findingText(finding))
 		}
 	}
 	if a.quiet {
@@ -147,7 +147,7 @@ func countRecords(s pipeline.Summary) string {
 
 func (a *app) listIgnored(ignored []pipeline.Ignored) {
 	for i := 0; a.verbose && i < len(ignored); i++ {
-		a.say("%s: ignored: %s", human.OneLine(ignored[i].File), human.OneLine(ignored[i].Reason))
+		a.printDiagnostic("%s: ignored: %s", human.OneLine(ignored[i].File), human.OneLine(ignored[i].Reason))
 	}
 }
 
@@ -160,4 +160,9 @@ func (a *app) countIgnored(ignored []pipeline.Ignored) string {
 		text += " (--verbose says why)"
 	}
 	return text
+}
+
+// printDiagnostic writes a line to standard error. If that fails, there is nowhere left to report it.
+func (a *app) printDiagnostic(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, human.Escape(fmt.Sprintf(format, args...)))
 }

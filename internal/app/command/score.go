@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"encoding/json"
@@ -8,7 +8,7 @@ import (
 	"github.com/babizoo/babizoo/internal/app/score"
 )
 
-func (a *app) score() *cobra.Command {
+func (a *app) scoreCommand() *cobra.Command {
 	o := score.Options{Stdin: a.stdin}
 	var format string
 	cmd := &cobra.Command{

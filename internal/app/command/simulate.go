@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"cmp"
@@ -15,14 +15,14 @@ import (
 	"github.com/babizoo/babizoo/pipeline"
 )
 
-func (a *app) simulate() *cobra.Command {
+func (a *app) simulateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "simulate teach|talk",
 		Short: "Have two agents play, and write their episodes as a corpus",
 		Args:  cobra.NoArgs,
 		RunE:  func(*cobra.Command, []string) error { return fault.Usagef("say what to simulate: teach or talk") },
 	}
-	cmd.AddCommand(a.teach(), a.talk())
+	cmd.AddCommand(a.teachCommand(), a.talkCommand())
 	return cmd
 }
 
@@ -55,7 +55,7 @@ func (a *app) printSimulation(s *simulation, report fmt.Stringer, summary pipeli
 	return a.summarize(s.out, summary)
 }
 
-func (a *app) teach() *cobra.Command {
+func (a *app) teachCommand() *cobra.Command {
 	var o teach.Options
 	cmd := &cobra.Command{
 		Use:   "teach CORPUS -o OUT --feedback rl1..rl10 --learner L",
@@ -92,7 +92,7 @@ model, which speaks JSON lines; see docs/evaluation.md).`,
 	return cmd
 }
 
-func (a *app) talk() *cobra.Command {
+func (a *app) talkCommand() *cobra.Command {
 	var o talk.Options
 	var agents string
 	cmd := &cobra.Command{

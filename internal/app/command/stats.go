@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"encoding/json"
@@ -18,7 +18,7 @@ import (
 	"github.com/babizoo/babizoo/stats"
 )
 
-func (a *app) stats() *cobra.Command {
+func (a *app) statsCommand() *cobra.Command {
 	var o pipeline.StatsOptions
 	var g gates
 	var format string
@@ -49,7 +49,7 @@ func (a *app) stats() *cobra.Command {
 				err = figures.Write(a.stdout, format)
 			}
 			for _, line := range failures {
-				a.say("%s", human.OneLine(line))
+				a.printDiagnostic("%s", human.OneLine(line))
 			}
 			if err == nil && failures != nil {
 				err = errReported

@@ -1,8 +1,7 @@
-package main
+package command
 
 import (
 	"github.com/spf13/cobra"
-	_ "gocloud.dev/blob/gcsblob" // gs://, which the library leaves to its users for its size
 
 	"github.com/babizoo/babizoo/pipeline"
 )
@@ -11,7 +10,7 @@ const threeSteps = "  parts=$(babizoo plan data -o my-corpus)\n" +
 	"  seq 0 $((parts - 1)) | xargs -P 8 -n 1 babizoo work my-corpus --part\n" +
 	"  babizoo commit my-corpus"
 
-func (a *app) plan() *cobra.Command {
+func (a *app) planCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plan SRC... -o OUT",
 		Short: "Cut a build into parts, and print their number",
@@ -29,7 +28,7 @@ func (a *app) plan() *cobra.Command {
 	return cmd
 }
 
-func (a *app) work() *cobra.Command {
+func (a *app) workCommand() *cobra.Command {
 	var part int
 	cmd := &cobra.Command{
 		Use:   "work OUT --part N",
@@ -47,7 +46,7 @@ func (a *app) work() *cobra.Command {
 	return cmd
 }
 
-func (a *app) commit() *cobra.Command {
+func (a *app) commitCommand() *cobra.Command {
 	o := pipeline.StepOptions{Adapters: a.adapters}
 	cmd := &cobra.Command{
 		Use:     "commit OUT",

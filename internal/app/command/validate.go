@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 	"github.com/babizoo/babizoo/pipeline"
 )
 
-func (a *app) validate() *cobra.Command {
+func (a *app) validateCommand() *cobra.Command {
 	o := pipeline.ValidateOptions{Options: pipeline.Options{Adapters: a.adapters, Stdin: a.stdin}}
 	var format string
 	var verdict report.Verdict

@@ -1,0 +1,57 @@
+// Package cli runs the whole babizoo command from another program, with that program's own adapters beside the
+// built-in ones. The program's datasets can then be built, validated, listed and downloaded like any other.
+//
+// The folder examples/riddles holds such a program. To run a job from Go without a command line, use package pipeline,
+// which is also much smaller to link.
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/app/command"
+	_ "github.com/babizoo/babizoo/internal/base/store/gcs" // gs:// URLs
+)
+
+const (
+	// gracePeriod is how long a command may take to stop after a signal.
+	gracePeriod = 5 * time.Second
+
+	// ballastBytes is the size of an allocation that makes garbage collection less frequent. A job has a small live
+	// heap and makes much garbage, and the collector runs each time the heap has doubled. The ballast counts as live
+	// heap, but it is never touched, so it takes no physical memory.
+	ballastBytes = 64 << 20
+)
+
+// Main runs the command that os.Args gives, with the built-in adapters and the extra ones, and ends the process with
+// the command's exit status. It never returns. It stops the command on SIGINT and SIGTERM.
+//
+// Each extra adapter needs a name that no other adapter has. Otherwise every command fails with exit status 2.
+func Main(extra ...adapters.Adapter) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	go exitAfterSignal(ctx, stop)
+
+	ballast := make([]byte, ballastBytes)
+	status := command.Run(ctx, os.Args[1:], command.Options{
+		ExtraAdapters: extra,
+		Stdin:         os.Stdin,
+		Stdout:        os.Stdout,
+		Stderr:        os.Stderr,
+	})
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
+
+// exitAfterSignal ends the process if the command has not stopped soon after a signal. That happens when it is
+// blocked in a read from a terminal or a pipe, which a context cannot cancel.
+func exitAfterSignal(ctx context.Context, stopCatching func()) {
+	<-ctx.Done()
+	stopCatching() // so that a second signal ends the process at once
+	time.Sleep(gracePeriod)
+	os.Exit(command.ExitInterrupted)
+}
