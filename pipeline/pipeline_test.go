@@ -11,8 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xitongsys/parquet-go-source/local"
+	"github.com/google/go-cmp/cmp"
 	"github.com/xitongsys/parquet-go/reader"
+	"github.com/xitongsys/parquet-go/source"
 
 	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/corpus"
@@ -117,16 +118,30 @@ func TestOutputsFitTheirSchemasAndEachOther(t *testing.T) {
 	ct.Must(t, err)
 	ct.Must(t, schematest.Compile(t, "stats").Validate(schematest.Parse(t, []byte(files["stats/stats.json"]))))
 	ct.Equal(t, recounted, files["stats/stats.json"])
-	if !maps.Equal(counts, got.Stats.Tasks) {
-		t.Errorf("the sequences hold %v, but the table says %v", counts, got.Stats.Tasks)
+	if diff := cmp.Diff(counts, got.Stats.Tasks); diff != "" {
+		t.Errorf("examples by task family (-sequences +statistics):\n%s", diff)
 	}
 }
 
+// memoryFile is a read-only file, in the form that the second Parquet library reads.
+type memoryFile struct {
+	*strings.Reader
+	content string
+}
+
+func newMemoryFile(content string) memoryFile {
+	return memoryFile{Reader: strings.NewReader(content), content: content}
+}
+
+// Open returns the same file with a position of its own. The library calls it for each column.
+func (f memoryFile) Open(string) (source.ParquetFile, error) { return newMemoryFile(f.content), nil }
+func (memoryFile) Create(string) (source.ParquetFile, error) { return nil, errors.ErrUnsupported }
+func (memoryFile) Write([]byte) (int, error)                 { return 0, errors.ErrUnsupported }
+func (memoryFile) Close() error                              { return nil }
+
 func TestASecondParquetLibraryReadsTheRecords(t *testing.T) {
 	got := ct.Build(t, options(), ct.Files{"qa1_train.txt": stories(30, "café")}.Write(t))
-	file, err := local.NewLocalFileReader(filepath.Join(got.Folder, "records/babi/qa1/train-00000.parquet"))
-	ct.Must(t, err)
-	defer file.Close()
+	file := newMemoryFile(tree(t, got.Folder)["records/babi/qa1/train-00000.parquet"])
 	other, err := reader.NewParquetColumnReader(file, 1)
 	ct.Must(t, err)
 	var utterances, starts []any
