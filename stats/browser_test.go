@@ -1,3 +1,5 @@
+//go:build browser
+
 package stats_test
 
 import (
