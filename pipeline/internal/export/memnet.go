@@ -2,24 +2,26 @@ package export
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/internal/data/dialog"
+	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Memnet writes the input of a memory network: for each gold reply the facts so far, the question, and
-// the reply's index among the subset's candidates.
-type Memnet struct{ Format string }
+// Memnet writes the input of a memory network. Each gold reply gets a row with the facts so far, the question, and
+// the reply's index among the subset's candidates. Each subset also gets a table of those candidates, and one of
+// its vocabulary.
+type Memnet struct {
+	// Format is table.Parquet or table.JSONL.
+	Format string
+}
 
 type memnetRow struct {
 	RecordID  string     `json:"record_id"`
@@ -42,172 +44,208 @@ type vocabularyRow struct {
 	Token string `json:"token" shape:"plain"`
 }
 
-const openEnded = "its replies are free text, and it has no list of candidates that holds them"
-
-// Refuses implements Format.
+// Refuses implements Format. A memory network picks its reply from a closed set.
 func (Memnet) Refuses(first corpus.File, r *unified.Record) string {
-	replies := dialog.Taught(r.Dialog) // this lesson may have no right answer, where the next has
-	for i := range exchanges(r) {
-		if replies = true; r.Dialog[i].Answers == nil && dialog.CandidateList(first.Uses) == "" {
-			return openEnded
+	hasList := dialog.CandidateList(first.Uses) != ""
+	// A lesson counts as having replies: even if this one has no right answer, the next may.
+	hasReplies := dialog.Taught(r.Dialog)
+	for reply := range exchanges(r) {
+		if r.Dialog[reply].Answers == nil && !hasList {
+			return "its replies are free text, and it has no list of candidates that holds them"
 		}
+		hasReplies = true
 	}
-	if !replies && countExamples(r) > 0 {
+	if !hasReplies && countExamples(r) > 0 {
 		return "its examples are not replies"
 	}
 	return ""
 }
 
-// memories yields a row for each gold reply, without its indices. In a story or a lesson the facts are the
-// statements; in a dialog, all that was said.
-func memories(r *unified.Record, visit func(memnetRow, *unified.Turn) error) error {
-	facts := [][]string{}
-	remember := func(text, speaker string, id int) {
-		facts = append(facts, append(tokenize(text), speaker, "#"+strconv.Itoa(id)))
+// Write implements Format.
+func (f Memnet) Write(ctx context.Context, s *Subset) error {
+	candidates, vocabulary, err := collectLists(ctx, s)
+	if err != nil {
+		return err
 	}
-	rememberTurn := func(i int) {
-		turn := &r.Dialog[i]
-		speaker, id := "$u", turn.LineID
-		if id == 0 {
-			id = i + 1
-		}
-		if turn.IsReply() || turn.Has(unified.Narrator) || turn.Has(unified.KB) {
-			speaker = "$r"
-		}
-		if !turn.Has(unified.KB) {
-			remember(turn.Utterance, speaker, id)
-			return
-		}
-		for n, result := range strings.Split(turn.Utterance, "\n") {
-			remember(result, speaker, id+n)
-		}
+	indices := make(candidateIndices, len(candidates))
+	for i, text := range candidates {
+		indices[text] = i // if the list has a text twice, the last index is used
 	}
-	for n, text := range knowledgeLines(r) {
-		remember(text, "$r", n+1)
-	}
-	for reply, before := range exchanges(r) {
-		question := ""
-		if len(before) > 0 && before[len(before)-1] == reply-1 {
-			question, before = r.Dialog[reply-1].Utterance, before[:len(before)-1]
-		}
-		for _, i := range before {
-			rememberTurn(i)
-		}
-		if err := visit(memnetRow{RecordID: r.ID, TurnIndex: reply, Facts: facts, Question: tokenize(question)}, &r.Dialog[reply]); err != nil {
+
+	for _, shard := range s.shards {
+		if err := f.writeShard(ctx, s, shard, indices); err != nil {
 			return err
 		}
-		if story := dialog.ReplyTask(&r.Dialog[reply]) == unified.TaskMRC; !story && reply+1 < len(r.Dialog) {
-			if reply > 0 && dialog.ReplyTask(&r.Dialog[reply-1]) == "" {
-				rememberTurn(reply - 1)
-			}
-			rememberTurn(reply)
+	}
+
+	candidatesFile := s.entry(corpus.KindCandidates, "", f.path(s, "candidates"))
+	if err := writeList(ctx, s, candidatesFile, candidates, newCandidateRow); err != nil {
+		return err
+	}
+	vocabularyFile := s.entry(corpus.KindVocabulary, "", f.path(s, "vocabulary"))
+	return writeList(ctx, s, vocabularyFile, vocabulary, newVocabularyRow)
+}
+
+func (f Memnet) path(s *Subset, stem string) string {
+	return path.Join(layout.Memnet, s.dataset, s.name, stem+"."+f.Format)
+}
+
+func (f Memnet) writeShard(ctx context.Context, s *Subset, shard corpus.File, indices candidateIndices) error {
+	stem := strings.TrimSuffix(path.Base(shard.Path), path.Ext(shard.Path))
+	out, err := publish.BeginTable[memnetRow](ctx, s.folder, s.entry(corpus.KindMemnet, shard.Split, f.path(s, stem)))
+	if err != nil {
+		return err
+	}
+	defer out.Abort()
+
+	var examples int64
+	for r, err := range s.records(ctx, shard) {
+		if err != nil {
+			return err
 		}
+		examples += countExamples(r)
+		for row, reply := range memnetRows(r) {
+			if err := indices.fill(&row, reply); err != nil {
+				return err
+			}
+			if err := out.Write(&row); err != nil {
+				return err
+			}
+		}
+	}
+
+	file, err := out.Close()
+	if err != nil {
+		return err
+	}
+	s.addFile(file)
+	s.result.Examples += file.Rows
+	s.result.Omitted += examples - file.Rows
+	return nil
+}
+
+// candidateIndices gives the index of each of a subset's candidates, by its text.
+type candidateIndices map[string]int
+
+// fill sets the row's Answer and Candidates from its reply.
+func (indices candidateIndices) fill(row *memnetRow, reply *unified.Turn) error {
+	answer, err := indices.find(reply.Utterance, row.RecordID)
+	if err != nil {
+		return err
+	}
+	row.Answer = answer
+
+	for _, text := range reply.Candidates {
+		index, err := indices.find(text, row.RecordID)
+		if err != nil {
+			return err
+		}
+		row.Candidates = append(row.Candidates, index)
 	}
 	return nil
 }
 
-// survey returns the subset's candidates and vocabulary. They cover all its splits, so that an index means
-// the same whichever are selected.
-func survey(ctx context.Context, s *Subset) (candidates, vocabulary []string, err error) {
-	answers, tokens := map[string]bool{}, map[string]bool{}
-	note := func(set map[string]bool, texts ...string) {
-		for _, text := range texts {
-			if !set[text] {
-				set[strings.Clone(text)] = true // and not the row group that it lies in
+func (indices candidateIndices) find(text, recordID string) (int, error) {
+	index, listed := indices[text]
+	if !listed {
+		return 0, fault.Usagef("memnet cannot express %s: %.60q is not among the subset's candidates; "+
+			"seq, chat and parlai can", recordID, text)
+	}
+	return index, nil
+}
+
+// collectLists returns the subset's candidates and vocabulary. The candidates are the subset's own list if it has
+// one, and otherwise its answers. Both cover all splits, so that an index means the same whichever are selected.
+func collectLists(ctx context.Context, s *Subset) (candidates, vocabulary []string, err error) {
+	list := dialog.CandidateList(s.shards[0].Uses)
+	answers := stringSet{}
+	tokens := stringSet{}
+	for r, err := range s.recordsOfAllSplits(ctx) {
+		if err != nil {
+			return nil, nil, err
+		}
+		factsSeen := 0 // each row's facts start with those of the row before
+		for row, reply := range memnetRows(r) {
+			for _, fact := range row.Facts[factsSeen:] {
+				tokens.add(fact...)
+			}
+			factsSeen = len(row.Facts)
+			tokens.add(row.Question...)
+			if list == "" && reply.Answers != nil {
+				answers.add(reply.Utterance)
+				answers.add(reply.Candidates...)
 			}
 		}
 	}
-	list := dialog.CandidateList(s.Shards[0].Uses)
-	err = each(s.everySplit(ctx), func(r *unified.Record) error {
-		seen := 0
-		return memories(r, func(row memnetRow, reply *unified.Turn) error {
-			for ; seen < len(row.Facts); seen++ {
-				note(tokens, row.Facts[seen]...)
-			}
-			if note(tokens, row.Question...); list == "" && reply.Answers != nil {
-				note(answers, reply.Utterance)
-				note(answers, reply.Candidates...)
-			}
-			return nil
-		})
-	})
-	candidates = slices.Sorted(maps.Keys(answers))
-	if list != "" && err == nil {
-		for e, err := range s.Corpus.Entries(ctx, s.Shards[0].Dataset, list) {
-			if err != nil {
-				return nil, nil, err
-			}
-			candidates = append(candidates, e.Text)
+
+	candidates = answers.sorted()
+	if list != "" {
+		candidates, err = readList(ctx, s, list)
+		if err != nil {
+			return nil, nil, err
 		}
 	}
 	for _, text := range candidates {
-		note(tokens, tokenize(text)...)
+		tokens.add(tokenize(text)...)
 	}
-	return candidates, slices.Sorted(maps.Keys(tokens)), err
+	return candidates, tokens.sorted(), nil
 }
 
-// Write implements Format.
-func (f Memnet) Write(ctx context.Context, s *Subset) error {
-	candidates, vocabulary, err := survey(ctx, s)
-	if err != nil {
-		return err
-	}
-	indices := make(map[string]int, len(candidates))
-	for i, text := range candidates {
-		indices[text] = i // of equal lines, the last
-	}
-	file := func(shard corpus.File, kind corpus.FileKind, name string) corpus.File {
-		return entry(shard, kind, path.Join("memnet", shard.Dataset, shard.Subset, name+"."+f.Format))
-	}
-	for _, shard := range s.Shards {
-		name := strings.TrimSuffix(path.Base(shard.Path), path.Ext(shard.Path))
-		err := s.Put(file(shard, corpus.KindMemnet, name), func(out io.Writer) (int64, error) {
-			return table.WriteRows(ctx, out, f.Format, func(write func(*memnetRow) error) error {
-				return each(s.Records(shard), func(r *unified.Record) error { return writeMemories(s, r, indices, write) })
-			})
-		})
+// readList returns the entries of one of the dataset's resources.
+func readList(ctx context.Context, s *Subset, resource string) ([]string, error) {
+	var texts []string
+	for entry, err := range s.corpus.Entries(ctx, s.dataset, resource) {
 		if err != nil {
-			return err
+			return nil, err
+		}
+		texts = append(texts, entry.Text)
+	}
+	return texts, nil
+}
+
+type stringSet map[string]bool
+
+// add stores copies of the texts. A record's strings point into its row group, and would keep all of that in memory.
+func (set stringSet) add(texts ...string) {
+	for _, text := range texts {
+		if !set[text] {
+			set[strings.Clone(text)] = true
 		}
 	}
-	whole := corpus.File{Dataset: s.Shards[0].Dataset, Subset: s.Shards[0].Subset}
-	err = putList(ctx, s, file(whole, corpus.KindCandidates, "candidates"), f.Format, candidates,
-		func(i int, text string) candidateRow { return candidateRow{i, text, tokenize(text)} })
+}
+
+func (set stringSet) sorted() []string { return slices.Sorted(maps.Keys(set)) }
+
+func newCandidateRow(i int, text string) candidateRow {
+	return candidateRow{Index: i, Text: text, Tokens: tokenize(text)}
+}
+
+// newVocabularyRow numbers the tokens from 1, which leaves 0 for padding.
+func newVocabularyRow(i int, token string) vocabularyRow {
+	return vocabularyRow{Index: i + 1, Token: token}
+}
+
+// writeList writes a table with a row for each text.
+func writeList[T any](
+	ctx context.Context, s *Subset, entry corpus.File, texts []string, newRow func(i int, text string) T,
+) error {
+	out, err := publish.BeginTable[T](ctx, s.folder, entry)
 	if err != nil {
 		return err
 	}
-	return putList(ctx, s, file(whole, corpus.KindVocabulary, "vocabulary"), f.Format, vocabulary,
-		func(i int, token string) vocabularyRow { return vocabularyRow{i + 1, token} }) // 0 is left for padding
-}
+	defer out.Abort()
 
-func writeMemories(s *Subset, r *unified.Record, indices map[string]int, write func(*memnetRow) error) error {
-	s.Omitted += countExamples(r)
-	return memories(r, func(row memnetRow, reply *unified.Turn) error {
-		for i, text := range append([]string{reply.Utterance}, reply.Candidates...) {
-			index, listed := indices[text]
-			switch {
-			case !listed:
-				return fault.Usagef("memnet cannot express %s: %s; seq, chat and parlai can", r.ID,
-					fmt.Sprintf("%.60q is not among the subset's candidates", text))
-			case i == 0:
-				row.Answer = index
-			default:
-				row.Candidates = append(row.Candidates, index)
-			}
-		}
-		s.Examples++
-		s.Omitted--
-		return write(&row)
-	})
-}
-
-func putList[T any](ctx context.Context, s *Subset, file corpus.File, format string, texts []string, row func(int, string) T) error {
-	return s.Put(file, func(out io.Writer) (int64, error) {
-		return table.WriteRows(ctx, out, format, func(write func(*T) error) (err error) {
-			for i := 0; i < len(texts) && err == nil; i++ {
-				err = write(new(row(i, texts[i])))
-			}
+	for i, text := range texts {
+		row := newRow(i, text)
+		if err := out.Write(&row); err != nil {
 			return err
-		})
-	})
+		}
+	}
+
+	file, err := out.Close()
+	if err != nil {
+		return err
+	}
+	s.addFile(file)
+	return nil
 }

@@ -9,38 +9,63 @@ import (
 	"golang.org/x/text/language"
 )
 
-const silentToken = "<silence>"
+// silenceToken stands for a silent turn, and for any text that has no other token.
+const silenceToken = "<silence>"
 
-// isWordRune is what \w matches in Python.
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || r == '_' }
-
-// tokenize is the usual tokenizer of memory networks for dialog bAbI. Runs of word characters and runs
-// of others are tokens, in lower case, without articles and without a closing stop.
+// tokenize is the usual tokenizer of memory networks for dialog bAbI. It puts the text in lower case, and cuts it
+// into runs of word characters and runs of other characters. It drops spaces, articles, and a final ".", "?" or "!".
 func tokenize(text string) []string {
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		text = cases.Lower(language.Und).String(text) // as Python does it, with a final sigma
-	} else {
-		text = strings.ToLower(text)
+	const (
+		bytesPerToken = 5 // an estimate
+		spareTokens   = 4 // a fact gets two more appended
+	)
+	text = lowerCase(text)
+	tokens := make([]string, 0, len(text)/bytesPerToken+spareTokens)
+	if text == silenceToken {
+		return append(tokens, silenceToken)
 	}
-	tokens := make([]string, 0, 4+len(text)/5)
-	for rest := text; rest != "" && text != silentToken; {
-		first, _ := utf8.DecodeRuneInString(rest)
-		end := strings.IndexFunc(rest, func(r rune) bool { return isWordRune(r) != isWordRune(first) })
-		if end < 0 {
-			end = len(rest)
-		}
-		switch token := strings.TrimSpace(rest[:end]); token {
-		case "", "a", "an", "the":
-		default:
+
+	for text != "" {
+		end := runLength(text)
+		token := strings.TrimSpace(text[:end])
+		if token != "" && !isArticle(token) {
 			tokens = append(tokens, token)
 		}
-		rest = rest[end:]
+		text = text[end:]
 	}
 	if len(tokens) == 0 {
-		return append(tokens, silentToken)
+		return append(tokens, silenceToken)
 	}
-	if last := tokens[len(tokens)-1]; last == "." || last == "?" || last == "!" {
+
+	last := tokens[len(tokens)-1]
+	if last == "." || last == "?" || last == "!" {
 		return tokens[:len(tokens)-1]
 	}
 	return tokens
 }
+
+// lowerCase does what Python's str.lower does. Unlike strings.ToLower, that knows the Greek final sigma, but it is
+// too slow to use on ASCII as well.
+func lowerCase(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return cases.Lower(language.Und).String(text)
+	}
+	return strings.ToLower(text)
+}
+
+// runLength returns the length in bytes of the run of word characters, or of other characters, that starts the text.
+func runLength(text string) int {
+	first, _ := utf8.DecodeRuneInString(text)
+	inWord := isWordRune(first)
+	for i, r := range text {
+		if isWordRune(r) != inWord {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// isWordRune reports whether \w matches r in Python.
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || r == '_' }
+
+func isArticle(token string) bool { return token == "a" || token == "an" || token == "the" }

@@ -6,18 +6,26 @@ import (
 )
 
 func TestTokenize(t *testing.T) {
-	for text, want := range map[string]string{
-		"i'm on it":               "i/'/m/on/it",
-		"<SILENCE>":               "<silence>",
-		"":                        "<silence>",
-		"The  a AN":               "<silence>",
-		"Is Zoë in the ΟΔΟΣ ?":    "is/zoë/in/οδο\u03c2",
-		"option: resto_a_2stars.": "option/:/resto_a_2stars",
-		"so , `` what ?!":         "so/, ``/what/?!",
-		".":                       "",
-	} {
-		if got := strings.Join(tokenize(text), "/"); got != want {
-			t.Errorf("%q: got %q, want %q", text, got, want)
-		}
+	tests := []struct {
+		name string
+		text string
+		want string // the tokens, joined by slashes
+	}{
+		{name: "apostrophe", text: "i'm on it", want: "i/'/m/on/it"},
+		{name: "silence", text: "<SILENCE>", want: "<silence>"},
+		{name: "empty", text: "", want: "<silence>"},
+		{name: "only articles", text: "The  a AN", want: "<silence>"},
+		{name: "final sigma", text: "Is Zoë in the ΟΔΟΣ ?", want: "is/zoë/in/οδο\u03c2"},
+		{name: "underscores and digits", text: "option: resto_a_2stars.", want: "option/:/resto_a_2stars"},
+		{name: "runs of punctuation", text: "so , `` what ?!", want: "so/, ``/what/?!"},
+		{name: "only a full stop", text: ".", want: ""},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got := strings.Join(tokenize(test.text), "/")
+			if got != test.want {
+				t.Errorf("tokenize(%q) = %q, want %q", test.text, got, test.want)
+			}
+		})
 	}
 }

@@ -7,91 +7,133 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// utterance is a turn as CAMS has it.
+// The speakers, as CAMS names them.
+const (
+	userSpeaker   = "USR"
+	systemSpeaker = "SYS"
+)
+
+// utterance is a turn in CAMS.
 type utterance struct {
 	Speaker string `json:"speaker"`
 	Text    string `json:"text"`
 	APLabel string `json:"ap_label"`
 	DALabel string `json:"da_label"`
-	Slots   struct {
-		Food     string `json:"food_type,omitzero"`
-		Location string `json:"location,omitzero"`
-		Guests   string `json:"num_guests,omitzero"`
-		Price    string `json:"price,omitzero"`
-	} `json:"slots"`
+	Slots   slots  `json:"slots"`
 }
 
-const userSpeaker, systemSpeaker = "USR", "SYS"
+// slots are the arguments of one of dialog bAbI's API calls.
+type slots struct {
+	Food     string `json:"food_type,omitzero"`
+	Location string `json:"location,omitzero"`
+	Guests   string `json:"num_guests,omitzero"`
+	Price    string `json:"price,omitzero"`
+}
 
-// transcriber turns a subset's records into what was said aloud.
+// transcriber reduces a subset's records to what was spoken: silences and the results of API calls are left out.
 type transcriber struct {
-	booking bool            // the dialogs are dialog bAbI's, whose calls and names the converter knows
-	names   map[string]bool // the restaurants that no underscore marks
+	// isDialogBabi turns on the converter's rules for that dataset: API calls become slots, and values of the
+	// knowledge base are put in angle brackets.
+	isDialogBabi bool
+	// restaurants has the restaurants' names that hold no underscore, and so look like ordinary words.
+	restaurants map[string]bool
 }
 
 func newTranscriber(ctx context.Context, s *Subset) (*transcriber, error) {
-	t := &transcriber{booking: s.Shards[0].Dataset == "dialog_babi", names: map[string]bool{}}
-	if !t.booking {
-		return t, nil
+	if s.dataset != "dialog_babi" {
+		return &transcriber{}, nil
 	}
-	// A dialog can name a restaurant that only another's results list.
-	return t, each(s.everySplit(ctx), func(r *unified.Record) error {
-		for i := range r.Dialog {
-			if !r.Dialog[i].Has(unified.KB) {
-				continue
-			}
-			for result := range strings.Lines(r.Dialog[i].Utterance) {
-				if name, _, _ := strings.Cut(result, " "); !strings.Contains(name, "_") && !t.names[name] {
-					t.names[strings.Clone(name)] = true
-				}
-			}
+
+	// A dialog can name a restaurant that is listed only in the results of another, even in another split.
+	t := &transcriber{isDialogBabi: true, restaurants: map[string]bool{}}
+	for r, err := range s.recordsOfAllSplits(ctx) {
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
+		t.collectRestaurants(r)
+	}
+	return t, nil
 }
 
+// collectRestaurants notes the first word of each line of API results.
+func (t *transcriber) collectRestaurants(r *unified.Record) {
+	for i := range r.Dialog {
+		turn := &r.Dialog[i]
+		if !turn.Has(unified.KB) {
+			continue
+		}
+		for result := range strings.Lines(turn.Utterance) {
+			name, _, _ := strings.Cut(result, " ")
+			if !strings.Contains(name, "_") && !t.restaurants[name] {
+				t.restaurants[strings.Clone(name)] = true
+			}
+		}
+	}
+}
+
+// utterances returns the record's transcript, which is never nil. The record's knowledge comes first, as if the
+// user had said it.
 func (t *transcriber) utterances(r *unified.Record) []utterance {
 	all := []utterance{}
 	for _, text := range knowledgeLines(r) {
 		all = append(all, utterance{Speaker: userSpeaker, Text: text})
 	}
-	lastReply, lastLine := 0, -1
+
+	lastReply := 0 // its index in all
+	lastReplyLine := -1
 	for i := range r.Dialog {
 		turn := &r.Dialog[i]
+		if !isSpoken(turn) {
+			continue
+		}
 		switch {
-		case turn.Utterance == "" || turn.Utterance == "<SILENCE>" || turn.Has(unified.KB):
-		case t.booking && turn.Query != nil:
-			if lastLine == turn.LineID-1 {
-				all[lastReply].setSlots(strings.Fields(turn.Utterance)[1:])
+		case t.isDialogBabi && turn.Query != nil:
+			// An API call is no utterance. It gives its arguments to the reply on the line before.
+			if lastReplyLine == turn.LineID-1 {
+				all[lastReply].Slots.set(strings.Fields(turn.Utterance)[1:])
 			}
 		case turn.IsReply():
-			lastReply, lastLine = len(all), turn.LineID
-			all = append(all, utterance{Speaker: systemSpeaker, Text: t.mark(turn.Utterance, t.names)})
-		default: // a user who says "ask" or "venue" means no restaurant
-			all = append(all, utterance{Speaker: userSpeaker, Text: t.mark(turn.Utterance, nil)})
+			lastReply = len(all)
+			lastReplyLine = turn.LineID
+			all = append(all, utterance{Speaker: systemSpeaker, Text: t.markValues(turn.Utterance, t.restaurants)})
+		default:
+			// There are restaurants called "ask" and "venue", but a user who says those words does not mean them.
+			all = append(all, utterance{Speaker: userSpeaker, Text: t.markValues(turn.Utterance, nil)})
 		}
 	}
 	return all
 }
 
-func (u *utterance) setSlots(arguments []string) {
-	switch s := &u.Slots; len(arguments) {
+func isSpoken(turn *unified.Turn) bool {
+	return turn.Utterance != "" && turn.Utterance != "<SILENCE>" && !turn.Has(unified.KB)
+}
+
+// set fills the slots from the arguments of an API call. The calls of task 6 do not give the number of guests.
+func (s *slots) set(arguments []string) {
+	switch len(arguments) {
 	case 3:
-		s.Food, s.Location, s.Price = arguments[0], arguments[1], arguments[2]
+		s.Food = arguments[0]
+		s.Location = arguments[1]
+		s.Price = arguments[2]
 	case 4:
-		s.Food, s.Location, s.Guests, s.Price = arguments[0], arguments[1], arguments[2], arguments[3]
+		s.Food = arguments[0]
+		s.Location = arguments[1]
+		s.Guests = arguments[2]
+		s.Price = arguments[3]
 	}
 }
 
-// mark puts < and > around the values of the KB.
-func (t *transcriber) mark(text string, names map[string]bool) string {
-	if !t.booking {
+// markValues puts < and > around the values of the knowledge base: the given names, and words with an underscore.
+func (t *transcriber) markValues(text string, names map[string]bool) string {
+	if !t.isDialogBabi {
 		return text
 	}
 	words := strings.Split(text, " ")
 	for i, word := range words {
-		isVerb := i > 0 && words[i-1] == "can" // "You can ask for restaurants", and Ask is one
-		if strings.Contains(word, "_") || names[word] && !isVerb {
+		// In "You can ask for restaurants", "ask" is not the restaurant of that name.
+		isVerb := i > 0 && words[i-1] == "can"
+		isName := names[word] && !isVerb
+		if isName || strings.Contains(word, "_") {
 			words[i] = "<" + word + ">"
 		}
 	}
