@@ -1,5 +1,11 @@
-// Package corpus reads a folder that a build or a conversion wrote. Every shard is checked against
-// the manifest's checksum before its first row is given out.
+// Package corpus reads a folder that babizoo wrote: the records, resources and examples of a corpus, the examples
+// or chats that linearize wrote, and the rows of a mixture.
+//
+// Every shard is checked against the manifest's checksum before its first row is given out. A shard of up to 64 MiB
+// is read once, and held in memory while its rows are read. A larger one is read twice.
+//
+// An error that is a *unified.Finding blames the folder's content, and one that matches pipeline.ErrUsage blames the
+// arguments. Any other is a failure of the disk or the bucket, or the end of the context.
 package corpus
 
 import (
@@ -14,7 +20,8 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/internal/base/store"
-	"github.com/babizoo/babizoo/unified"
+	"github.com/babizoo/babizoo/internal/data/findings"
+	"github.com/babizoo/babizoo/internal/data/layout"
 )
 
 // Corpus is an open output folder. It holds no files open.
@@ -35,65 +42,106 @@ type Selection struct {
 // Open reads the manifest of the folder at location.
 func Open(ctx context.Context, location string) (*Corpus, error) {
 	c := &Corpus{store: store.Any(), location: filepath.ToSlash(location)}
-	name := store.Join(c.location, "manifest.json")
-	if _, err := c.store.Stat(ctx, name); errors.Is(err, fs.ErrNotExist) {
-		if _, err := c.store.Stat(ctx, store.Join(c.location, ".babizoo")); err == nil {
-			return nil, fileError(c.location, "manifest", "the corpus is incomplete: its build is running or was stopped; run it again")
-		}
-		return nil, fault.Usagef("%s is not a corpus: it has no manifest.json; \"babizoo build\" makes one from source files", location)
+	name := store.Join(c.location, layout.Manifest)
+
+	_, err := c.store.Stat(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, c.explainMissingManifest(ctx, location)
 	}
+	if err != nil {
+		return nil, err
+	}
+
 	text, err := store.ReadFile(ctx, c.store, name)
 	if err != nil {
 		return nil, err
 	}
-	m := &c.Manifest
-	err = json.Unmarshal(text, m)
-	switch {
-	case m.Tool == "babizoo" && m.FormatVersion > FormatVersion:
-		return nil, fileError(name, "format-version", "the folder has format version %d, and this release reads up to %d: "+
-			"use babizoo %s or later", m.FormatVersion, FormatVersion, m.ToolVersion)
-	case err != nil:
-		return nil, fileError(name, "manifest", "the manifest is damaged: %v", err)
-	case m.Tool != "babizoo" || m.FormatVersion < 1:
-		return nil, fileError(name, "manifest", "this is not a manifest of babizoo's")
-	}
-	for _, f := range m.Files { // these names become paths that are read, written and deleted
-		names := []string{f.Path, f.Dataset, f.Subset, f.Split, f.Resource}
-		if f.Path == "" || slices.ContainsFunc(names, func(name string) bool { return name != "" && !isLocal(name) }) {
-			return nil, fileError(name, "manifest", "the entry for %q names a place outside the folder", f.Path)
-		}
+	if err := decodeManifest(name, text, &c.Manifest); err != nil {
+		return nil, err
 	}
 	return c, nil
+}
+
+// explainMissingManifest returns the error for a folder without a manifest. given is its name as the caller spelt it.
+func (c *Corpus) explainMissingManifest(ctx context.Context, given string) error {
+	_, err := c.store.Stat(ctx, store.Join(c.location, layout.WorkArea))
+	if errors.Is(err, fs.ErrNotExist) {
+		return fault.Usagef(`%s is not a corpus: it has no %s; "babizoo build" makes one from source files`,
+			given, layout.Manifest)
+	}
+	if err != nil {
+		return err
+	}
+	return findings.InFile(c.location, "manifest",
+		"the corpus is incomplete: its build is running or was stopped; run it again")
+}
+
+// decodeManifest decodes and checks the text of the manifest with the given name.
+func decodeManifest(name string, text []byte, m *Manifest) error {
+	err := json.Unmarshal(text, m)
+	// The version comes before err, since a later version may have changed the type of a field.
+	if m.Tool == layout.Tool && m.FormatVersion > FormatVersion {
+		return findings.InFile(name, "format-version",
+			"the folder has format version %d, and this release reads up to %d: use babizoo %s or later",
+			m.FormatVersion, FormatVersion, m.ToolVersion)
+	}
+	if err != nil {
+		return findings.InFile(name, "manifest", "the manifest is damaged: %v", err)
+	}
+	if m.Tool != layout.Tool || m.FormatVersion < 1 {
+		return findings.InFile(name, "manifest", "this is not a manifest of babizoo's")
+	}
+
+	for _, f := range m.Files {
+		if !f.staysInFolder() {
+			return findings.InFile(name, "manifest", "the entry for %q names a place outside the folder", f.Path)
+		}
+	}
+	return nil
+}
+
+// staysInFolder reports whether all the entry's names are safe. They become parts of paths that are read, written
+// and deleted.
+func (f File) staysInFolder() bool {
+	for _, name := range []string{f.Dataset, f.Subset, f.Split, f.Resource} {
+		if name != "" && !isLocal(name) {
+			return false
+		}
+	}
+	return isLocal(f.Path)
 }
 
 func isLocal(name string) bool {
 	return name != "." && fs.ValidPath(name) && !strings.Contains(name, `\`)
 }
 
-func fileError(file, rule, format string, args ...any) error {
-	finding := unified.Errorf(0, rule, format, args...)
-	finding.File = file
-	return finding
-}
-
 // Shards returns the selected shards of records, by dataset, subset and split. A pattern or a split
 // that selects nothing is an error that lists what there is.
 func (c *Corpus) Shards(s Selection) ([]File, error) {
-	if c.Manifest.Kind != "corpus" {
-		return nil, fault.Usagef("%s holds the output of linearize or mix, not records; name the corpus that it was made from", c.location)
+	if c.Manifest.Kind != layout.KindCorpus {
+		return nil, fault.Usagef(
+			"%s holds the output of linearize or mix, not records; name the corpus that it was made from", c.location)
 	}
+	return c.selectShards(KindRecords, s)
+}
+
+// selectShards is Shards for any kind of file. The shards of one split keep the manifest's order.
+func (c *Corpus) selectShards(kind FileKind, s Selection) ([]File, error) {
+	filter := selection.Filter(s)
 	var shards []File
 	var keys []selection.Key
 	for _, f := range c.Manifest.Files {
-		if f.Kind != KindRecords {
+		if f.Kind != kind {
 			continue
 		}
-		if keys = append(keys, f.key()); selection.Filter(s).Takes(f.key()) {
+		keys = append(keys, f.key())
+		if filter.Takes(f.key()) {
 			shards = append(shards, f)
 		}
 	}
+
 	slices.SortStableFunc(shards, func(a, b File) int { return selection.Compare(a.key(), b.key()) })
-	return shards, selection.Filter(s).Check(keys)
+	return shards, filter.Check(keys)
 }
 
 func (f File) key() selection.Key {

@@ -2,18 +2,14 @@ package corpus
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"io"
-	"io/fs"
 	"iter"
 	"path"
-	"slices"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -28,13 +24,17 @@ func (c *Corpus) Records(ctx context.Context, s Selection) iter.Seq2[*unified.Re
 
 // Read yields the records of some of the shards that Shards returned, for reading shards concurrently.
 func (c *Corpus) Read(ctx context.Context, shards ...File) iter.Seq2[*unified.Record, error] {
-	return readAll(ctx, c, shards, func(in io.ReaderAt, f File) iter.Seq2[*unified.Record, error] {
-		if path.Ext(f.Path) == ".jsonl" {
-			return unified.ReadJSONL(io.NewSectionReader(in, 0, f.Bytes))
-		}
-		return unified.ReadParquet(in, f.Bytes)
-	})
+	return readShards(ctx, c, shards, decodeRecords)
 }
+
+func decodeRecords(in io.ReaderAt, shard File) iter.Seq2[*unified.Record, error] {
+	if shard.isJSONL() {
+		return unified.ReadJSONL(io.NewSectionReader(in, 0, shard.Bytes))
+	}
+	return unified.ReadParquet(in, shard.Bytes)
+}
+
+func (f File) isJSONL() bool { return path.Ext(f.Path) == "."+table.JSONL }
 
 // Entries yields a dataset's resource that is a list, such as "candidates".
 func (c *Corpus) Entries(ctx context.Context, dataset, resource string) iter.Seq2[*unified.Entry, error] {
@@ -52,74 +52,72 @@ func (c *Corpus) Documents(ctx context.Context, dataset, resource string) iter.S
 }
 
 func readResource[T any](ctx context.Context, c *Corpus, kind FileKind, dataset, resource string) iter.Seq2[*T, error] {
-	shards := slices.DeleteFunc(slices.Clone(c.Manifest.Files), func(f File) bool {
-		return f.Kind != kind || f.Dataset != dataset || f.Resource != resource
-	})
+	var shards []File
+	for _, f := range c.Manifest.Files {
+		if f.Kind == kind && f.Dataset == dataset && f.Resource == resource {
+			shards = append(shards, f)
+		}
+	}
 	if len(shards) == 0 {
 		return failed[T](fault.Usagef("%s has no resource %s/%s of the kind %q", c.location, dataset, resource, kind))
 	}
-	return readAll(ctx, c, shards, func(in io.ReaderAt, f File) iter.Seq2[*T, error] { return table.Read[T](in, f.Bytes) })
+	return readShards(ctx, c, shards, decodeResource[T])
 }
 
+// decodeResource reads Parquet, which resources are even in a corpus of JSONL.
+func decodeResource[T any](in io.ReaderAt, shard File) iter.Seq2[*T, error] {
+	return table.Read[T](in, shard.Bytes)
+}
+
+// failed returns a sequence that yields only err.
 func failed[T any](err error) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) { yield(nil, err) }
 }
 
-func readAll[T any](ctx context.Context, c *Corpus, shards []File, rows func(io.ReaderAt, File) iter.Seq2[*T, error]) iter.Seq2[*T, error] {
+// decoder yields the rows of a shard that has passed its checksum.
+type decoder[T any] func(in io.ReaderAt, shard File) iter.Seq2[*T, error]
+
+// readShards yields the rows of the shards, one shard after another.
+func readShards[T any](ctx context.Context, c *Corpus, shards []File, decode decoder[T]) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
-		more := true
-		for i := 0; i < len(shards) && more; i++ {
-			err := c.verified(ctx, shards[i], func(in io.ReaderAt) error {
-				for row, err := range rows(in, shards[i]) {
-					if _, ofData := errors.AsType[*unified.Finding](err); err != nil && !ofData && !fault.IsIO(err) && ctx.Err() == nil {
-						return unified.Errorf(0, "parquet", "%v", err)
-					} else if err != nil {
-						return err
-					}
-					if more = yield(row, nil); !more {
-						break
-					}
-				}
-				return nil
-			})
-			if err != nil {
-				yield(nil, err)
+		for _, shard := range shards {
+			if !yieldShard(ctx, c, shard, decode, yield) {
 				return
 			}
 		}
 	}
 }
 
-// Copy writes the bytes of one of the manifest's files, once they have passed their checksum.
-func (c *Corpus) Copy(ctx context.Context, out io.Writer, f File) error {
-	return c.verified(ctx, f, func(in io.ReaderAt) error {
-		_, err := io.Copy(out, io.NewSectionReader(in, 0, f.Bytes))
-		return err
-	})
-}
-
-// verified opens a file, checks it, and has read read it.
-func (c *Corpus) verified(ctx context.Context, f File, read func(io.ReaderAt) error) error {
-	name := store.Join(c.location, f.Path)
-	in, err := c.store.Open(ctx, name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fileError(name, "missing-shard", "the manifest lists this file, but it is not there")
-	}
+// yieldShard yields the rows of one shard, and reports whether the sequence goes on.
+func yieldShard[T any](ctx context.Context, c *Corpus, shard File, decode decoder[T], yield func(*T, error) bool) bool {
+	in, err := c.openVerified(ctx, shard)
 	if err != nil {
-		return err
+		yield(nil, err)
+		return false
 	}
 	defer in.Close()
-	hash := sha256.New()
-	size, err := io.Copy(hash, in)
-	if err != nil {
-		return err
+
+	for row, err := range decode(in, shard) {
+		if err != nil {
+			yield(nil, c.blameShard(ctx, shard, err))
+			return false
+		}
+		if !yield(row, nil) {
+			return false
+		}
 	}
-	if size != f.Bytes || hex.EncodeToString(hash.Sum(nil)) != f.SHA256 {
-		return fileError(name, "checksum", "the file is not the one that the manifest lists: it was changed or damaged")
+	return true
+}
+
+// blameShard makes a decoder's error a finding that names the shard, unless a read failed or the context ended.
+func (c *Corpus) blameShard(ctx context.Context, shard File, err error) error {
+	// A decoder can take a read that was cancelled for damage, or drop the error's type.
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	err = read(in)
-	if finding, ok := errors.AsType[*unified.Finding](err); ok {
-		finding.File = name
+	err = findings.BlameParquet(err)
+	if finding := findings.As(err); finding != nil {
+		finding.File = store.Join(c.location, shard.Path)
 	}
 	return err
 }

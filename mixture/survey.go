@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/spill"
 	"github.com/babizoo/babizoo/internal/data/fingerprint"
@@ -20,7 +21,7 @@ import (
 // row is a row of either format.
 type row struct {
 	seq  mixed.Seq
-	chat mixed.Chat
+	chat corpus.MixedChat
 }
 
 // rows yields a record's rows in the recipe's format. Each is good until the next.
@@ -52,7 +53,7 @@ func about(r *unified.Record, err error) error {
 // a test question that the whole one was not.
 func (r *row) shown() fingerprint.Hash {
 	if r.chat.Messages != nil {
-		return fingerprint.Text(r.chat.AsSeq().Prompt, 0)
+		return fingerprint.Text(mixed.Prompt(r.chat.Messages), 0)
 	}
 	return fingerprint.Text(r.seq.Prompt, 0)
 }

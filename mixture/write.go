@@ -26,7 +26,7 @@ const shardBytes = 256 << 20
 
 func (m *mixer) write(ctx context.Context, folder *publish.Folder) error {
 	if m.recipe.Format == "chat" {
-		return write(ctx, m, folder, func(r *row) *mixed.Chat { return &r.chat }, mixed.UnusedInChat()...)
+		return write(ctx, m, folder, func(r *row) *corpus.MixedChat { return &r.chat }, "prompt", "completion")
 	}
 	return write(ctx, m, folder, func(r *row) *mixed.Seq { return &r.seq })
 }

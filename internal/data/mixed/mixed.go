@@ -1,130 +1,103 @@
-// Package mixed holds the rows of a mixture, for the package that writes them and those that read them.
+// Package mixed gives the code that checks or counts a mixture one view of its rows: a shard at a time, and as
+// examples whichever format they have. Package corpus does the reading.
 package mixed
 
 import (
-	"bufio"
 	"context"
-	"errors"
-	"io"
 	"iter"
-	"path"
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/store"
-	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/findings"
+	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/linearize"
-	"github.com/babizoo/babizoo/unified"
 )
 
 // Kind is a mixture's kind in its manifest.
-const Kind = "mixture"
+const Kind = layout.KindMixture
 
 // Seq is a row of the format seq.
-type Seq struct {
-	linearize.Example
-	Source string `json:"source" shape:"nonempty"`
+type Seq = corpus.MixedExample
+
+// Shards returns the files that hold a mixture's rows, in order.
+func Shards(c *corpus.Corpus) []corpus.File {
+	var shards []corpus.File
+	for _, f := range c.Manifest.Files {
+		if f.Kind == corpus.KindSequences {
+			shards = append(shards, f)
+		}
+	}
+	return shards
 }
 
-// Chat is a row of the format chat, in the form with messages.
-type Chat struct {
-	linearize.Chat
-	Source string `json:"source" shape:"nonempty"`
-}
-
-// UnusedInChat lists the columns that a Chat leaves out.
-func UnusedInChat() []string { return []string{"prompt", "completion"} }
-
-// AsSeq returns the chat with its last message as the completion, and the others as lines of the prompt.
-func (c *Chat) AsSeq() *Seq {
-	var prompt strings.Builder
-	last := len(c.Messages) - 1
-	for _, message := range c.Messages[:last] {
-		prompt.WriteString(message.Content)
-		prompt.WriteByte('\n')
+// Rows yields the checked rows of one of a mixture's Shards. A chat's last message becomes the completion, and the
+// others the prompt. An error ends the sequence.
+func Rows(ctx context.Context, c *corpus.Corpus, shard corpus.File) iter.Seq2[*Seq, error] {
+	// A Corpus reads what its manifest lists, so this copy reads the one shard.
+	narrowed := *c
+	narrowed.Manifest.Files = []corpus.File{shard}
+	if c.Manifest.Options["format"] != "chat" {
+		return narrowed.MixedExamples(ctx, shard.Split)
 	}
-	return &Seq{Source: c.Source, Example: linearize.Example{
-		ID: c.ID, RecordID: c.RecordID, TurnIndex: c.TurnIndex, Dataset: c.Dataset, Subset: c.Subset, Split: c.Split, Task: c.Task,
-		Prompt: prompt.String(), Completion: c.Messages[last].Content, Answers: c.Answers, AnswerKind: c.AnswerKind, Candidates: c.Candidates,
-	}}
-}
 
-// Each gives the checked rows of one shard of the mixture at location, chats as AsSeq makes them.
-func Each(ctx context.Context, c *corpus.Corpus, location string, f corpus.File, visit func(*Seq) error) error {
-	if err := c.Copy(ctx, io.Discard, f); err != nil { // for its checksum
-		return err
-	}
-	name := store.Join(location, f.Path)
-	in, err := store.Any().Open(ctx, name)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	if c.Manifest.Options["format"] == "chat" {
-		err = each(in, f, func(row *Chat) error {
-			if len(row.Messages) < 2 {
-				return unified.Errorf(0, "schema", "a chat needs two messages at least")
+	return func(yield func(*Seq, error) bool) {
+		for chat, err := range narrowed.MixedChats(ctx, shard.Split) {
+			if err != nil {
+				yield(nil, err)
+				return
 			}
-			return visit(row.AsSeq())
-		}, UnusedInChat()...)
-	} else {
-		err = each(in, f, visit)
+			if !yield(asSeq(chat), nil) {
+				return
+			}
+		}
 	}
-	if finding, ok := errors.AsType[*unified.Finding](err); ok {
-		finding.File = name
-	}
-	return err
 }
 
-func each[T any](in io.ReaderAt, f corpus.File, visit func(*T) error, unused ...string) error {
-	node, rows := shape.Of[T](), table.Read[T](in, f.Bytes, unused...)
-	if path.Ext(f.Path) == ".jsonl" {
-		rows = readJSONL[T](io.NewSectionReader(in, 0, f.Bytes), node)
-	}
-	line := 0
-	for row, err := range rows {
-		_, ofData := errors.AsType[*unified.Finding](err)
-		if line++; err != nil && !ofData && !fault.IsIO(err) && !errors.Is(err, context.Canceled) {
-			return unified.Errorf(0, "parquet", "%v", err)
-		}
-		if err == nil {
-			err = first(shape.Check(node, row))
-		}
-		if err == nil {
-			err = visit(row)
-		}
-		if finding, ok := errors.AsType[*unified.Finding](err); ok {
-			finding.Line = line
-		}
+// Each calls visit for each of the Rows of a shard of the mixture at location. It gives a finding that visit
+// returns the shard as its file, and the row's number as its line.
+func Each(ctx context.Context, c *corpus.Corpus, location string, shard corpus.File, visit func(*Seq) error) error {
+	number := 0
+	for row, err := range Rows(ctx, c, shard) {
 		if err != nil {
+			return err
+		}
+		number++
+		if err := visit(row); err != nil {
+			if finding := findings.As(err); finding != nil {
+				finding.File = store.Join(location, shard.Path)
+				finding.Line = number
+			}
 			return err
 		}
 	}
 	return nil
 }
 
-func readJSONL[T any](in io.Reader, node *shape.Node) iter.Seq2[*T, error] {
-	return func(yield func(*T, error) bool) {
-		for lines := bufio.NewReader(in); ; {
-			text, err := lines.ReadBytes('\n')
-			row := new(T)
-			if errors.Is(err, io.EOF) && len(text) == 0 {
-				return
-			} else if err == nil || errors.Is(err, io.EOF) {
-				err = first(shape.Decode(node, text, row))
-			}
-			if !yield(row, err) || err != nil {
-				return
-			}
-		}
+// Prompt returns what a chat shows a model: all its messages but the last, each followed by a newline.
+func Prompt(messages []linearize.Message) string {
+	var prompt strings.Builder
+	for _, message := range messages[:len(messages)-1] {
+		prompt.WriteString(message.Content)
+		prompt.WriteByte('\n')
 	}
+	return prompt.String()
 }
 
-func first(faults []shape.Fault) error {
-	if len(faults) == 0 {
-		return nil
+func asSeq(chat *corpus.MixedChat) *Seq {
+	example := linearize.Example{
+		ID:         chat.ID,
+		RecordID:   chat.RecordID,
+		TurnIndex:  chat.TurnIndex,
+		Dataset:    chat.Dataset,
+		Subset:     chat.Subset,
+		Split:      chat.Split,
+		Task:       chat.Task,
+		Prompt:     Prompt(chat.Messages),
+		Completion: chat.Messages[len(chat.Messages)-1].Content,
+		Answers:    chat.Answers,
+		AnswerKind: chat.AnswerKind,
+		Candidates: chat.Candidates,
 	}
-	return &unified.Finding{Path: faults[0].Path, Severity: unified.Error, Rule: "schema", Message: faults[0].Message}
+	return &Seq{Example: example, Source: chat.Source}
 }
