@@ -3,39 +3,141 @@ package census
 import (
 	"io"
 	"strconv"
+	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/stats"
 )
 
-// More rows than a Counter holds, and more marks than one pass of Merge takes.
+// The test counts more rows than a Counter's buffer holds, which give more entries than one pass of Merge loads.
 func TestFiguresSpanFilesAndPasses(t *testing.T) {
 	if testing.Short() {
-		t.Skip("counts a million marks")
+		t.Skip("counts a million entries")
 	}
-	const distinct, rows = 280_000, 300_000
-	var parts []File
+	const (
+		rows         = 300_000
+		distinctRows = 280_000
+	)
+
+	var files []File
 	folder := t.TempDir()
 	counter := NewCounter(new(tokens.Counter), func(write func(io.Writer) error) error {
-		parts = append(parts, File{Store: store.Local(), Name: folder + "/" + strconv.Itoa(len(parts))})
-		return store.Put(t.Context(), store.Local(), parts[len(parts)-1].Name, false, write)
+		file := File{Store: store.Local(), Name: folder + "/" + strconv.Itoa(len(files))}
+		files = append(files, file)
+		return store.Put(t.Context(), file.Store, file.Name, false, write)
 	})
 	for i := range rows {
-		n := strconv.Itoa(i % distinct)
-		if err := counter.Row(&linearize.Example{Split: "train", Task: "QA", Prompt: "q" + n, Completion: "a" + n}, ""); err != nil {
+		n := strconv.Itoa(i % distinctRows)
+		example := linearize.Example{Split: "train", Task: "QA", Prompt: "q" + n, Completion: "a" + n}
+		if err := counter.Row(&example, ""); err != nil {
 			t.Fatal(err)
 		}
 	}
 	if err := counter.Flush(); err != nil {
 		t.Fatal(err)
 	}
-	got, err := Merge(t.Context(), parts, Options{})
+	if len(files) < 3 {
+		t.Errorf("got %d count files, want at least 3", len(files))
+	}
+
+	figures, err := Merge(t.Context(), files, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s := got.Splits[0]; len(parts) < 3 || s.Duplicates.Examples != rows-distinct || s.Vocabulary != 2*distinct || s.Answers[1].Text != "a1" || s.Answers[1].Examples != 2 {
-		t.Errorf("from %d files: %+v", len(parts), s)
+	split := figures.Splits[0]
+	if split.Duplicates.Examples != rows-distinctRows {
+		t.Errorf("got %d duplicates, want %d", split.Duplicates.Examples, rows-distinctRows)
+	}
+	if split.Vocabulary != 2*distinctRows {
+		t.Errorf("got a vocabulary of %d, want %d", split.Vocabulary, 2*distinctRows)
+	}
+	wantAnswer := stats.Answer{Text: "a1", Task: "QA", Examples: 2}
+	if diff := cmp.Diff(wantAnswer, split.Answers[1]); diff != "" {
+		t.Errorf("the second answer (-want +got):\n%s", diff)
+	}
+}
+
+func TestNextPass(t *testing.T) {
+	tests := []struct {
+		name        string
+		sizes       []int
+		wantBuckets int
+		wantEntries int
+	}{
+		{name: "all fit", sizes: []int{0, 5, 7}, wantBuckets: 3, wantEntries: 12},
+		{name: "exactly full", sizes: []int{1, maxPassEntries - 1, 1}, wantBuckets: 2, wantEntries: maxPassEntries},
+		{name: "too large", sizes: []int{maxPassEntries + 1, 1}, wantBuckets: 1, wantEntries: maxPassEntries + 1},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			buckets, entries := nextPass(test.sizes)
+			if buckets != test.wantBuckets {
+				t.Errorf("got %d buckets, want %d", buckets, test.wantBuckets)
+			}
+			if entries != test.wantEntries {
+				t.Errorf("got %d entries, want %d", entries, test.wantEntries)
+			}
+		})
+	}
+}
+
+func TestDescribeLengths(t *testing.T) {
+	tests := []struct {
+		name   string
+		counts map[int]int64
+		want   stats.Lengths
+	}{
+		{
+			name: "no examples",
+			want: stats.Lengths{Histogram: []stats.Bin{}},
+		},
+		{
+			name:   "ranks that fall on the last example of a length",
+			counts: map[int]int64{0: 50, 2: 40, 3: 5, 16: 4, 31: 1},
+			want: stats.Lengths{
+				Tokens: 190,
+				Min:    0,
+				P50:    0,
+				P90:    2,
+				P95:    3,
+				P99:    16,
+				Max:    31,
+				Histogram: []stats.Bin{
+					{From: 0, To: 0, Examples: 50},
+					{From: 2, To: 3, Examples: 45},
+					{From: 16, To: 31, Examples: 5},
+				},
+			},
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if diff := cmp.Diff(test.want, describeLengths(test.counts)); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestShortenAnswer(t *testing.T) {
+	longest := strings.Repeat("é", maxAnswerRunes)
+	tests := []struct {
+		name, text, want string
+	}{
+		{name: "short", text: "hall", want: "hall"},
+		{name: "at the limit in characters", text: longest, want: longest},
+		{name: "one character over", text: longest + "x", want: longest + "…"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			if got := shortenAnswer(test.text); got != test.want {
+				t.Errorf("got %q, want %q", got, test.want)
+			}
+		})
 	}
 }

@@ -1,11 +1,9 @@
 package census
 
 import (
-	"encoding/binary"
 	"io"
 	"iter"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,328 +15,293 @@ import (
 )
 
 const (
-	// heldLines is how many distinct lines wait to be tokenized. Most lines of these datasets repeat.
-	heldLines = 1 << 16
-	// longestAnswer is how many characters of an answer are shown.
-	longestAnswer = 200
-	// A Counter writes a tally file and starts afresh at these sizes.
-	fullMarks, fullBytes = 1 << 17, 32 << 20
+	// maxPendingLines is how many distinct lines of a segment may wait to be tokenized.
+	maxPendingLines = 1 << 16
+	// maxAnswerRunes is how much of an answer is shown.
+	maxAnswerRunes = 200
 )
 
-var families = unified.Tasks()
-
-// family is an index into families, and familySet has a bit for each.
-type (
-	family    int
-	familySet uint32
-)
-
-func familyOf(task unified.Task) family { return family(slices.Index(families, task)) }
-
-// cellName says whose figures a cell holds: those of one family's examples in a split, or those of the
-// split's records that have examples of just these families. Every row of every table is a sum of cells.
-type cellName struct {
-	selection.Key
-	Source    string
-	Families  familySet
-	OfRecords bool
-}
-
-// cell holds the figures that simply add up.
-type cell struct {
-	cellName
-	Records, Turns, Replies, Tokens, Examples int64
-
-	Roles map[string]int64
-	// These count the examples by their length, and by their number of candidates.
-	Prompts, Completions, Candidates map[int]int64
-
-	index        uint32
-	lines, words map[string]uint32
-}
-
-func newCell(name cellName) *cell {
-	return &cell{cellName: name, Roles: map[string]int64{}, Prompts: map[int]int64{}, Completions: map[int]int64{}, Candidates: map[int]int64{}}
-}
-
-// Counter counts a part. It is for one goroutine, and keeps the strings of its rows for a while.
+// Counter counts the rows of one shard, and writes a count file whenever its buffer is full. It is not safe for
+// concurrent use. It holds on to the rows' strings until then, so their bytes must not be reused.
 type Counter struct {
 	tokenizer *tokens.Counter
 	save      Saver
-	cells     []*cell
-	byName    map[cellName]*cell
-	recent    [2]*cell
-
-	marks  [kinds][]mark
-	places [kinds]map[identity]uint32
-	texts  []byte
-	bytes  int // of the text seen
-
-	hasher fingerprint.Hasher
-	record struct {
-		*unified.Record
-		hash     fingerprint.Hash
-		id       uint32
-		examples [32]uint32 // so far, by family
-	}
+	buffer    buffer
+	hasher    fingerprint.Hasher
+	current   currentRecord
 }
 
-// Saver stores the next tally file of a Counter, which write writes.
+// currentRecord is the record whose examples a Counter is counting.
+type currentRecord struct {
+	record   *unified.Record
+	hash     fingerprint.Hash
+	idOffset uint32       // of its id in the file's texts
+	examples familyCounts // so far
+}
+
+// Saver stores the next count file of a Counter. It calls write for the file's content.
 type Saver func(write func(io.Writer) error) error
 
 // NewCounter returns an empty Counter. Call Flush after the last row.
 func NewCounter(tokenizer *tokens.Counter, save Saver) *Counter {
-	c := &Counter{tokenizer: tokenizer, save: save, byName: map[cellName]*cell{}}
-	for kind := range c.places {
-		c.places[kind] = map[identity]uint32{}
-	}
-	return c
+	return &Counter{tokenizer: tokenizer, save: save, buffer: newBuffer()}
 }
 
-// Flush saves what has been counted since the last time.
+// Flush saves what has been counted since the last count file, if there is anything.
 func (c *Counter) Flush() error {
-	if c.cells == nil {
+	if len(c.buffer.segments) == 0 {
 		return nil
 	}
-	err := c.save(c.write)
-	c.cells, c.recent, c.texts, c.bytes = nil, [2]*cell{}, c.texts[:0], 0
-	clear(c.byName)
-	for kind := range c.marks {
-		c.marks[kind] = c.marks[kind][:0]
-		clear(c.places[kind])
+	defer c.buffer.reset()
+	if err := c.buffer.addTokenEntries(c.tokenizer); err != nil {
+		return err
 	}
-	return err
+	return c.save(c.buffer.writeCountFile)
 }
 
 func (c *Counter) flushIfFull() error {
-	if len(c.marks[exampleMark])+len(c.marks[recordMark]) < fullMarks && c.bytes < fullBytes {
+	if !c.buffer.isFull() {
 		return nil
 	}
 	return c.Flush()
 }
 
-func (c *Counter) cell(name cellName) *cell {
-	for _, known := range c.recent {
-		if known != nil && known.cellName == name {
-			return known
-		}
+func (c *Counter) tokenizeIfFull(s *bufferedSegment) error {
+	if len(s.pendingLines) < maxPendingLines {
+		return nil
 	}
-	found := c.byName[name]
-	if found == nil {
-		found = newCell(name)
-		found.index, found.lines, found.words = uint32(len(c.cells)), map[string]uint32{}, map[string]uint32{}
-		c.cells, c.byName[name] = append(c.cells, found), found
-	}
-	c.recent = [2]*cell{found, c.recent[0]}
-	return found
-}
-
-// count counts one more of a mark, and returns it.
-func (c *Counter) count(kind markKind, id identity) *mark {
-	place, known := c.places[kind][id]
-	if !known {
-		place = uint32(len(c.marks[kind]))
-		if int(place) == cap(c.marks[kind]) { // append would copy a large list again and again
-			c.marks[kind] = slices.Grow(c.marks[kind], int(place))
-		}
-		c.places[kind][id], c.marks[kind] = place, append(c.marks[kind], mark{identity: id})
-	}
-	m := &c.marks[kind][place]
-	m.count++
-	return m
-}
-
-// keep stores a text, and returns its place. Later texts have higher places.
-func (c *Counter) keep(text string) uint32 {
-	place := uint32(len(c.texts))
-	c.texts = append(binary.LittleEndian.AppendUint32(c.texts, uint32(len(text))), text...)
-	return place
+	return s.tokenize(c.tokenizer)
 }
 
 // Examples counts a record and its examples, and yields the examples as l.Examples does.
 func (c *Counter) Examples(l *linearize.Linearizer, r *unified.Record) iter.Seq2[linearize.Example, error] {
 	return func(yield func(linearize.Example, error) bool) {
-		if err := c.Record(r); err != nil {
+		if err := c.addRecord(r); err != nil {
 			yield(linearize.Example{}, err)
 			return
 		}
-		for e, err := range l.Examples(r) {
-			if err == nil {
-				err = c.Example(&e)
+		for example, err := range l.Examples(r) {
+			if err != nil {
+				yield(example, err)
+				return
 			}
-			if !yield(e, err) {
+			if !yield(example, c.addExample(&example)) {
 				return
 			}
 		}
 	}
 }
 
-// Record counts a record. Its examples must follow, in order, through Example.
-func (c *Counter) Record(r *unified.Record) error {
+// addRecord counts a record, and makes it the current one. A new count file starts only here, since the entries
+// of the record's examples refer to its id among the texts of the same file.
+func (c *Counter) addRecord(r *unified.Record) error {
 	if err := c.flushIfFull(); err != nil {
 		return err
 	}
-	name := cellName{Key: selection.Key{Dataset: r.Dataset, Subset: r.Subset, Split: r.Split}, OfRecords: true}
-	var counts [32]uint32
-	note := func(tasks []unified.Task) {
-		for _, task := range tasks {
-			if f := familyOf(task); f >= 0 {
-				name.Families |= 1 << f
-				counts[f]++
-			}
-		}
-	}
-	note(r.Tasks)
+
+	var examples familyCounts
+	present := examples.add(r.Tasks)
 	for i := range r.Dialog {
-		note(r.Dialog[i].Tasks)
+		present |= examples.add(r.Dialog[i].Tasks)
 	}
-	own := c.cell(name)
-	own.Records++
-	own.Turns += int64(len(r.Dialog))
-	for i := range r.Dialog {
-		turn := &r.Dialog[i]
+
+	split := selection.Key{Dataset: r.Dataset, Subset: r.Subset, Split: r.Split}
+	s := c.buffer.segment(segmentKey{Key: split, Families: present, OfRecords: true})
+	s.Records++
+	c.addDialog(s, r.Dialog)
+	c.addKnowledge(s, r.Knowledge)
+
+	c.current = currentRecord{
+		record:   r,
+		hash:     c.hasher.Record(r),
+		idOffset: c.buffer.storeText(r.ID),
+	}
+	c.buffer.increment(recordEntry, entryKey{hash: c.current.hash, segment: s.index})
+	c.addWholeRecordEntries(split, &examples)
+	return c.tokenizeIfFull(s)
+}
+
+func (c *Counter) addDialog(s *bufferedSegment, turns []unified.Turn) {
+	s.Turns += int64(len(turns))
+	for i := range turns {
+		turn := &turns[i]
 		if turn.IsReply() {
-			own.Replies++
+			s.Replies++
 		}
 		for _, role := range turn.Roles {
-			own.Roles[role]++
+			s.Roles[role]++
 		}
-		c.addText(own, turn.Utterance)
+		c.buffer.addText(s, turn.Utterance)
 	}
-	if k := r.Knowledge; k != nil {
-		if k.Text != nil {
-			c.addText(own, *k.Text)
-		}
-		for _, fact := range k.Graph {
-			for _, text := range [...]string{fact.Source, fact.Relation, fact.Target} {
-				c.addText(own, text)
-			}
-		}
-	}
+}
 
-	c.record.Record, c.record.hash, c.record.id, c.record.examples = r, c.hasher.Record(r), c.keep(r.ID), [32]uint32{}
-	c.count(recordMark, identity{key: c.record.hash, cell: own.index})
+func (c *Counter) addKnowledge(s *bufferedSegment, k *unified.Knowledge) {
+	if k == nil {
+		return
+	}
+	if k.Text != nil {
+		c.buffer.addText(s, *k.Text)
+	}
+	for _, fact := range k.Graph {
+		c.buffer.addText(s, fact.Source)
+		c.buffer.addText(s, fact.Relation)
+		c.buffer.addText(s, fact.Target)
+	}
+}
+
+// addWholeRecordEntries counts the current record once for each of its families that are compared by whole
+// records. One entry stands for all the record's examples of a family.
+func (c *Counter) addWholeRecordEntries(split selection.Key, examples *familyCounts) {
 	for f, task := range families {
-		if counts[f] > 0 && !fingerprint.ByPrompt(task) {
-			of := c.cell(cellName{Key: name.Key, Families: 1 << f})
-			if m := c.count(exampleMark, identity{key: c.record.hash, other: uint64(counts[f]), cell: of.index}); m.count == 1 {
-				m.text = c.record.id
-			}
+		if examples[f] == 0 || fingerprint.ByPrompt(task) {
+			continue
+		}
+		s := c.buffer.segment(segmentKey{Key: split, Families: family(f).set()})
+		key := entryKey{hash: c.current.hash, extra: uint64(examples[f]), segment: s.index}
+		e := c.buffer.increment(exampleEntry, key)
+		if e.count == 1 {
+			e.text = c.current.idOffset
 		}
 	}
-	return c.tokenize(own, heldLines)
 }
 
-// Example counts an example of the last record.
-func (c *Counter) Example(e *linearize.Example) error {
-	f := familyOf(e.Task)
-	of, answer, err := c.example(e, "", f)
-	if fingerprint.ByPrompt(e.Task) {
-		key := fingerprint.Example(e.Task, e.Prompt, c.record.hash)
-		if m := c.count(exampleMark, identity{key: key, other: 1, cell: of.index}); m.count == 1 {
-			m.text, m.ordinal = c.record.id, c.record.examples[f]
+// addExample counts the next example of the current record.
+func (c *Counter) addExample(example *linearize.Example) error {
+	f := familyOf(example.Task)
+	s := c.exampleSegment(example, f, "")
+	if err := c.addSizes(s, example); err != nil {
+		return err
+	}
+	answer := c.addAnswer(s, example, f)
+
+	if fingerprint.ByPrompt(example.Task) {
+		hash := fingerprint.Example(example.Task, example.Prompt, c.current.hash)
+		e := c.buffer.increment(exampleEntry, entryKey{hash: hash, extra: 1, segment: s.index})
+		if e.count == 1 {
+			e.text = c.current.idOffset
+			e.ordinal = c.current.examples[f]
 		}
 	}
-	c.record.examples[f]++
-	c.count(lookupMark, identity{key: fingerprint.Text(lastUserTurn(c.record.Record, e), uint64(f)), other: answer.Lo, cell: of.index})
-	return err
+	c.current.examples[f]++
+
+	turn := fingerprint.Text(lastUserTurn(c.current.record, example), uint64(f))
+	c.buffer.increment(lookupEntry, entryKey{hash: turn, extra: answer.Lo, segment: s.index})
+	return nil
 }
 
-// Row counts an example whose record is not at hand, as in a mixture. The text that is counted is its own,
-// and where the same data means the same record, only a row with the same id is that.
-func (c *Counter) Row(e *linearize.Example, source string) error {
+// Row counts a row of a mixture, which is an example without its record. The tokens that are counted are therefore
+// those of its prompt and completion, and there are no baselines.
+//
+// In a family that is compared by whole records, the example's id stands in for its record's fingerprint. So such
+// a row is a duplicate only if the same example was drawn twice.
+func (c *Counter) Row(example *linearize.Example, source string) error {
 	if err := c.flushIfFull(); err != nil {
 		return err
 	}
-	f := familyOf(e.Task)
+	f := familyOf(example.Task)
 	if f < 0 {
-		return unified.Errorf(0, "schema", "the example %s is of the unknown family %.40q", e.ID, e.Task)
+		return unified.Errorf(0, "schema", "the example %s is of the unknown family %.40q", example.ID, example.Task)
 	}
-	of, _, err := c.example(e, source, f)
+
+	s := c.exampleSegment(example, f, source)
+	if err := c.addSizes(s, example); err != nil {
+		return err
+	}
+	c.addAnswer(s, example, f)
+
+	hash := fingerprint.Example(example.Task, example.Prompt, fingerprint.Text(example.ID, 0))
+	e := c.buffer.increment(exampleEntry, entryKey{hash: hash, extra: 1, segment: s.index})
+	if e.count == 1 {
+		e.text = c.buffer.storeText(example.RecordID)
+		e.ordinal = ordinalOf(example.ID)
+	}
+
+	c.buffer.addText(s, example.Prompt)
+	c.buffer.addText(s, example.Completion)
+	return c.tokenizeIfFull(s)
+}
+
+func (c *Counter) exampleSegment(example *linearize.Example, f family, source string) *bufferedSegment {
+	split := selection.Key{Dataset: example.Dataset, Subset: example.Subset, Split: example.Split}
+	return c.buffer.segment(segmentKey{Key: split, Source: source, Families: f.set()})
+}
+
+// addSizes counts an example, with the lengths of its prompt and completion and its number of candidates.
+func (c *Counter) addSizes(s *bufferedSegment, example *linearize.Example) error {
+	promptLength, err := c.tokenizer.Count(example.Prompt, math.MaxInt)
 	if err != nil {
 		return err
 	}
-	key := fingerprint.Example(e.Task, e.Prompt, fingerprint.Text(e.ID, 0))
-	if m := c.count(exampleMark, identity{key: key, other: 1, cell: of.index}); m.count == 1 {
-		ordinal, _ := strconv.ParseUint(e.ID[strings.LastIndexByte(e.ID, '/')+1:], 10, 32) // every id ends in one
-		m.text, m.ordinal = c.keep(e.RecordID), uint32(ordinal)
+	completionLength, err := c.tokenizer.Count(example.Completion, math.MaxInt)
+	if err != nil {
+		return err
 	}
-	c.addText(of, e.Prompt)
-	c.addText(of, e.Completion)
-	return c.tokenize(of, heldLines)
+
+	s.Examples++
+	s.Prompts[promptLength]++
+	s.Completions[completionLength]++
+	if len(example.Candidates) > 0 {
+		s.Candidates[len(example.Candidates)]++
+	}
+	return nil
 }
 
-func (c *Counter) example(e *linearize.Example, source string, f family) (of *cell, answer fingerprint.Hash, err error) {
-	of = c.cell(cellName{Key: selection.Key{Dataset: e.Dataset, Subset: e.Subset, Split: e.Split}, Source: source, Families: 1 << f})
-	of.Examples++
-	if len(e.Candidates) > 0 {
-		of.Candidates[len(e.Candidates)]++
+// addAnswer counts an example's completion, and returns its hash.
+func (c *Counter) addAnswer(s *bufferedSegment, example *linearize.Example, f family) fingerprint.Hash {
+	hash := fingerprint.Text(example.Completion, uint64(f))
+	e := c.buffer.increment(answerEntry, entryKey{hash: hash, segment: s.index})
+	if e.count == 1 {
+		e.text = c.buffer.storeText(shortenAnswer(example.Completion))
 	}
-	answer = fingerprint.Text(e.Completion, uint64(f))
-	if m := c.count(answerMark, identity{key: answer, cell: of.index}); m.count == 1 {
-		m.text = c.keep(shorten(e.Completion))
-	}
-	length, err := c.tokenizer.Count(e.Prompt, math.MaxInt)
-	if of.Prompts[length]++; err == nil {
-		length, err = c.tokenizer.Count(e.Completion, math.MaxInt)
-		of.Completions[length]++
-	}
-	return of, answer, err
+	return hash
 }
 
-func shorten(text string) string {
-	if len(text) > longestAnswer {
-		count := 0
-		for i := range text {
-			if count++; count > longestAnswer {
-				return text[:i] + "…"
-			}
+func shortenAnswer(text string) string {
+	if len(text) <= maxAnswerRunes {
+		return text
+	}
+	runes := 0
+	for offset := range text {
+		if runes == maxAnswerRunes {
+			return text[:offset] + "…"
 		}
+		runes++
 	}
 	return text
 }
 
-// lastUserTurn returns what the lookup baseline goes by. Where no role is a user's, that is the last turn
-// that the prompt shows.
-func lastUserTurn(r *unified.Record, e *linearize.Example) string {
-	last := len(r.Dialog) - 1
-	if e.TurnIndex != nil {
-		if last = *e.TurnIndex; r.Dialog[last].Utterance == e.Completion || r.Dialog[last].IsReply() {
-			last--
-		}
-	}
-	for i := last; i >= 0; i-- {
-		if turn := &r.Dialog[i]; turn.Has(unified.User) || turn.Has(unified.Role1) {
-			return turn.Utterance
-		}
-	}
+// ordinalOf returns the number that ends every example's id, such as the 2 of babi/qa1/train/7/MRC/2.
+func ordinalOf(id string) uint32 {
+	digits := id[strings.LastIndexByte(id, '/')+1:]
+	ordinal, _ := strconv.ParseUint(digits, 10, 32)
+	return uint32(ordinal)
+}
+
+// lastUserTurn returns the utterance by which the lookup baseline finds its answer: that of the last turn of a
+// user in the example's prompt or, if there is none, that of the prompt's last turn.
+func lastUserTurn(r *unified.Record, example *linearize.Example) string {
+	last := lastPromptTurn(r, example)
 	if last < 0 {
 		return ""
+	}
+	for i := last; i >= 0; i-- {
+		turn := &r.Dialog[i]
+		if turn.Has(unified.User) || turn.Has(unified.Role1) {
+			return turn.Utterance
+		}
 	}
 	return r.Dialog[last].Utterance
 }
 
-func (c *Counter) addText(to *cell, text string) {
-	c.bytes += len(text)
-	for line := range strings.SplitSeq(text, "\n") {
-		to.lines[line]++
+// lastPromptTurn returns the index of the last turn that the example's prompt shows, or -1 if it shows none.
+func lastPromptTurn(r *unified.Record, example *linearize.Example) int {
+	if example.TurnIndex == nil {
+		return len(r.Dialog) - 1
 	}
-}
-
-// tokenize turns a cell's lines into words, if it has at least so many.
-func (c *Counter) tokenize(of *cell, least int) error {
-	if len(of.lines) < least {
-		return nil
+	index := *example.TurnIndex
+	turn := &r.Dialog[index]
+	if turn.Utterance == example.Completion || turn.IsReply() {
+		return index - 1
 	}
-	for line, times := range of.lines {
-		err := c.tokenizer.Each(line, func(token string) {
-			of.words[token] += times
-			of.Tokens += int64(times)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	clear(of.lines)
-	return nil
+	return index
 }

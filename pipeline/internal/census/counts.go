@@ -1,9 +1,3 @@
-// Package census computes the statistics. A Counter counts a part of a corpus and writes tally files, and
-// Merge makes exact figures of those files.
-//
-// What does not simply add up (vocabulary, duplicates, overlap, answers) is kept as marks: a hash with a
-// count. The marks of a file are in buckets by hash, so Merge can take a few buckets of all files at a
-// time, and its memory does not follow the corpus.
 package census
 
 import (
@@ -16,11 +10,19 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Count adds a record to the four counts that need no tokens and no hashes. The first one names the split.
+// totalKey is the key under which a stats.Totals has the sum of all families.
+const totalKey = "total"
+
+// Count adds a record to the counts of records, turns, replies and examples, which need neither tokens nor hashes.
+// If s is still zero, it takes the record's dataset, subset and split as its own.
 func Count(s *stats.Split, r *unified.Record) {
 	if s.Examples == nil {
-		s.Dataset, s.Subset, s.Split, s.Examples = r.Dataset, r.Subset, r.Split, map[unified.Task]int64{}
+		s.Dataset = r.Dataset
+		s.Subset = r.Subset
+		s.Split = r.Split
+		s.Examples = map[unified.Task]int64{}
 	}
+
 	s.Records++
 	s.Turns += int64(len(r.Dialog))
 	for _, task := range r.Tasks {
@@ -37,66 +39,90 @@ func Count(s *stats.Split, r *unified.Record) {
 	}
 }
 
-func keyOf(s *stats.Split) selection.Key {
-	return selection.Key{Dataset: s.Dataset, Subset: s.Subset, Split: s.Split}
-}
-
-// Sum adds up what Count has counted apart, in any order. Splits without records are left out.
-func Sum(parts []stats.Split) *stats.Stats {
+// Sum adds up results of Count, which may be in any order. Splits without records are left out.
+func Sum(counts []stats.Split) *stats.Stats {
 	sums := map[selection.Key]*stats.Split{}
-	for _, part := range parts {
-		if part.Records == 0 {
+	for _, count := range counts {
+		if count.Records == 0 {
 			continue
 		}
-		sum := sums[keyOf(&part)]
+		key := keyOf(&count)
+		sum := sums[key]
 		if sum == nil {
-			sum = &stats.Split{Dataset: part.Dataset, Subset: part.Subset, Split: part.Split, Examples: map[unified.Task]int64{}}
-			sums[keyOf(&part)] = sum
+			sum = &stats.Split{
+				Dataset:  count.Dataset,
+				Subset:   count.Subset,
+				Split:    count.Split,
+				Examples: map[unified.Task]int64{},
+			}
+			sums[key] = sum
 		}
-		sum.Records += part.Records
-		sum.Turns += part.Turns
-		sum.Replies += part.Replies
-		addCounts(sum.Examples, part.Examples)
+		sum.Records += count.Records
+		sum.Turns += count.Turns
+		sum.Replies += count.Replies
+		addCounts(sum.Examples, count.Examples)
 	}
+
 	splits := []stats.Split{}
 	for _, key := range slices.SortedFunc(maps.Keys(sums), selection.Compare) {
 		splits = append(splits, *sums[key])
 	}
-	return withTaskTables(splits)
+	return newStats(splits)
 }
 
-func addCounts[K comparable](sum, part map[K]int64) {
-	for key, n := range part {
-		sum[key] += n
+// newStats returns a Stats that has the splits, which must be sorted, and the task tables that follow from them.
+func newStats(splits []stats.Split) *stats.Stats {
+	all := &stats.Stats{
+		FormatVersion: corpus.FormatVersion,
+		Covers:        []string{},
+		Tasks:         stats.Totals{},
+		Datasets:      []stats.Dataset{},
+		Splits:        splits,
 	}
-}
-
-// withTaskTables returns the Stats of splits that are in order.
-func withTaskTables(splits []stats.Split) *stats.Stats {
-	all := &stats.Stats{FormatVersion: corpus.FormatVersion, Covers: []string{}, Tasks: stats.Totals{}, Datasets: []stats.Dataset{}, Splits: splits}
-	for i, s := range splits {
-		if i == 0 || s.Dataset != splits[i-1].Dataset {
-			all.Datasets = append(all.Datasets, stats.Dataset{Dataset: s.Dataset, Tasks: stats.Totals{}})
+	for i, split := range splits {
+		if i == 0 || split.Dataset != splits[i-1].Dataset {
+			all.Datasets = append(all.Datasets, stats.Dataset{Dataset: split.Dataset, Tasks: stats.Totals{}})
 		}
-		d := &all.Datasets[len(all.Datasets)-1]
-		all.Covers, d.Covers = include(all.Covers, s.Split), include(d.Covers, s.Split)
-		for task, n := range s.Examples {
+		dataset := &all.Datasets[len(all.Datasets)-1]
+		all.Covers = insertSorted(all.Covers, split.Split)
+		dataset.Covers = insertSorted(dataset.Covers, split.Split)
+		for task, n := range split.Examples {
 			addTotal(all.Tasks, task, n)
-			addTotal(d.Tasks, task, n)
+			addTotal(dataset.Tasks, task, n)
 		}
 	}
 	return all
 }
 
-func addTotal(t stats.Totals, task unified.Task, n int64) {
-	t[string(task)] += n
-	t["total"] += n
+func keyOf(s *stats.Split) selection.Key {
+	return selection.Key{Dataset: s.Dataset, Subset: s.Subset, Split: s.Split}
 }
 
-// include adds a name to a sorted set.
-func include(names []string, name string) []string {
-	if i, found := slices.BinarySearch(names, name); !found {
-		return slices.Insert(names, i, name)
+func addTotal(t stats.Totals, task unified.Task, n int64) {
+	t[string(task)] += n
+	t[totalKey] += n
+}
+
+// addCounts adds each value of counts to that of the same key in sum.
+func addCounts[K comparable](sum, counts map[K]int64) {
+	for key, n := range counts {
+		sum[key] += n
 	}
-	return names
+}
+
+func sumValues[K comparable](counts map[K]int64) int64 {
+	var sum int64
+	for _, n := range counts {
+		sum += n
+	}
+	return sum
+}
+
+// insertSorted adds a name to a sorted list, unless it is there already.
+func insertSorted(names []string, name string) []string {
+	i, found := slices.BinarySearch(names, name)
+	if found {
+		return names
+	}
+	return slices.Insert(names, i, name)
 }

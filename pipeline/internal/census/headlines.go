@@ -9,129 +9,198 @@ import (
 	"github.com/babizoo/babizoo/stats"
 )
 
-// The percentages from which a figure makes a headline.
+// The percentages from which a figure gets a headline. Any overlap gets one.
 const (
-	manyDuplicates = 10
-	goodBaseline   = 50
-	manyUnseen     = 5
+	minDuplicatesPercent = 10
+	minBaselinePercent   = 50
+	minUnseenPercent     = 5
 )
 
-// fewExamples is the size of a split below which its baselines are noise.
-const fewExamples = 100
+// minBaselineExamples is the size of a split below which its baselines are noise.
+const minBaselineExamples = 100
+
+// How many splits, or pairs of datasets, the headlines of each kind name at most.
+const (
+	maxOverlapSplits   = 4
+	maxLeakPairs       = 4
+	maxDuplicateSplits = 2
+	maxShortcutSplits  = 3
+	maxUnseenSplits    = 2
+)
+
+// headlines returns what a user of the corpus should know first, in words.
+func headlines(s *stats.Stats, leaks []stats.Leak) []stats.Finding {
+	list := headlineList{}
+	list.addOverlap(s.Splits)
+	list.addLeaks(leaks)
+	list.addDuplicates(s)
+	list.addShortcuts(s.Splits)
+	list.addUnseen(s.Splits)
+	return list
+}
 
 type headlineList []stats.Finding
 
-func (f *headlineList) add(kind, format string, args ...any) {
-	*f = append(*f, stats.Finding{Kind: kind, Message: fmt.Sprintf(format, args...)})
+func (h *headlineList) add(kind, format string, args ...any) {
+	*h = append(*h, stats.Finding{Kind: kind, Message: fmt.Sprintf(format, args...)})
 }
 
-func share(part, whole int64) string {
-	return fmt.Sprintf("%s of %s (%s)", human.Number(part), human.Count(whole, "example"), human.Percent(part, whole))
-}
+// addOverlap names the splits that overlap their train split the most, and sums up if there are more.
+func (h *headlineList) addOverlap(splits []stats.Split) {
+	named := worstSplits(splits, maxOverlapSplits, 0, overlapScore)
+	for _, s := range named {
+		h.add("overlap", "%s: %s are in its train split.", keyOf(s), share(s.Overlap.Examples, sumValues(s.Examples)))
+	}
 
-// headlines words what a user of the corpus should know first.
-func headlines(s *stats.Stats) []stats.Finding {
-	f := headlineList{}
-	f.overlap(s)
-	f.leaks(s.Leaks)
-	if all, distinct := s.Tasks["total"], s.Distinct["total"]; percent(all-distinct, all) >= manyDuplicates {
-		f.add("duplicates", "%s repeat another; %s are distinct.", share(all-distinct, all), human.Number(distinct))
-	}
-	for _, split := range worst(s.Splits, 2, manyDuplicates, func(s *stats.Split) float64 { return percent(s.Duplicates.Examples, examples(s)) }) {
-		f.add("duplicates", "%s: %s repeat another of the same split.", keyOf(split), share(split.Duplicates.Examples, examples(split)))
-	}
-	for _, split := range worst(s.Splits, 3, goodBaseline, func(s *stats.Split) float64 {
-		if b := s.Baselines; b != nil && b.Examples >= fewExamples {
-			return max(b.Lookup, b.Majority)
+	var heldOutSplits, overlappingSplits int
+	var heldOutExamples, overlappingExamples int64
+	for _, s := range splits {
+		if s.HeldOut == nil {
+			continue
 		}
+		heldOutSplits++
+		heldOutExamples += s.HeldOut.Examples
+		if s.Overlap.Examples > 0 {
+			overlappingSplits++
+			overlappingExamples += s.Overlap.Examples
+		}
+	}
+	if overlappingSplits > len(named) {
+		h.add("overlap", "In all, %s of %s overlap their train split, by %s.",
+			human.Number(overlappingSplits),
+			human.Count(heldOutSplits, "held-out split"),
+			share(overlappingExamples, heldOutExamples))
+	}
+}
+
+// overlapScore ranks any overlap of a test split above that of a validation split. A validation split is often cut
+// from train, and it is the test split that a paper reports.
+func overlapScore(s *stats.Split) float64 {
+	if s.Overlap.Examples == 0 {
 		return 0
-	}) {
-		b := split.Baselines
-		how, right := "looking the last user turn up in train", b.LookupRight
-		if b.MajorityRight >= right {
-			how, right = "train's most frequent answer", b.MajorityRight
-		}
-		f.add("shortcut", "%s: %s gets %s right.", keyOf(split), how, share(right, b.Examples))
 	}
-	for _, split := range worst(s.Splits, 2, manyUnseen, func(s *stats.Split) float64 { return cmp.Or(s.HeldOut, new(stats.HeldOut)).UnseenPercent }) {
-		f.add("unseen", "%s: %s of its tokens are not in its train split.", keyOf(split), human.Percent(split.UnseenTokens, split.Tokens))
+	if s.Split == validation {
+		return s.HeldOut.OverlapPercent
 	}
-	return f
+	return 100 + s.HeldOut.OverlapPercent
 }
 
-func examples(s *stats.Split) (all int64) {
-	for _, n := range s.Examples {
-		all += n
-	}
-	return all
-}
-
-// worst returns the worst split of each of the n worst datasets, if its score is at least the given one. The
-// subsets of one dataset tend to share a fault, and would crowd the others out.
-func worst(splits []stats.Split, n int, least float64, score func(*stats.Split) float64) (chosen []*stats.Split) {
-	for i := range splits {
-		s := &splits[i]
-		switch last := len(chosen) - 1; {
-		case score(s) < least || score(s) == 0:
-		case last < 0 || chosen[last].Dataset != s.Dataset:
-			chosen = append(chosen, s)
-		case score(s) > score(chosen[last]):
-			chosen[last] = s
-		}
-	}
-	slices.SortStableFunc(chosen, func(a, b *stats.Split) int { return cmp.Compare(score(b), score(a)) })
-	return chosen[:min(n, len(chosen))]
-}
-
-func (f *headlineList) overlap(s *stats.Stats) {
-	var compared, overlapping, all, shared int64
-	for _, split := range s.Splits {
-		if split.HeldOut != nil {
-			compared, all, shared = compared+1, all+split.HeldOut.Examples, shared+split.Overlap.Examples
-			overlapping += min(split.Overlap.Examples, 1)
-		}
-	}
-	// A validation split is often cut from train, and a paper reports the test split.
-	named := worst(s.Splits, 4, 0, func(s *stats.Split) float64 {
-		if s.Overlap.Examples > 0 && s.Split != "validation" {
-			return 100 + s.HeldOut.OverlapPercent
-		}
-		return cmp.Or(s.HeldOut, new(stats.HeldOut)).OverlapPercent
-	})
-	for _, split := range named {
-		f.add("overlap", "%s: %s are in its train split.", keyOf(split), share(split.Overlap.Examples, examples(split)))
-	}
-	if overlapping > int64(len(named)) {
-		f.add("overlap", "In all, %s of %s overlap their train split, by %s.",
-			human.Number(overlapping), human.Count(compared, "held-out split"), share(shared, all))
-	}
-}
-
-// leaks names the largest leak between each two datasets, and the largest from one subset into another's train.
-func (f *headlineList) leaks(leaks []stats.Leak) {
-	const most = 5
-	leaks = slices.DeleteFunc(slices.Clone(leaks), func(l stats.Leak) bool {
-		return l.A.Dataset == l.B.Dataset && (l.A.Subset == l.B.Subset || l.A.Split == train || l.B.Split != train)
-	})
+// addLeaks names the largest leak between each pair of datasets, and then the largest from a held-out split into
+// the train split of another subset of its dataset. Leaks of test splits come before larger ones of other splits.
+func (h *headlineList) addLeaks(leaks []stats.Leak) {
+	leaks = slices.Clone(leaks)
 	slices.SortStableFunc(leaks, func(a, b stats.Leak) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(notTest(a), notTest(b)), cmp.Compare(b.A.Examples, a.A.Examples))
+		return cmp.Or(cmp.Compare(splitRank(a.A), splitRank(b.A)), cmp.Compare(b.A.Examples, a.A.Examples))
 	})
+
 	named := map[[2]string]bool{}
-	for _, l := range leaks {
-		pair := [2]string{min(l.A.Dataset, l.B.Dataset), max(l.A.Dataset, l.B.Dataset)}
-		if l.A.Dataset == l.B.Dataset {
-			pair = [2]string{}
+	for _, leak := range leaks {
+		datasets := [2]string{min(leak.A.Dataset, leak.B.Dataset), max(leak.A.Dataset, leak.B.Dataset)}
+		if classify(leak) == acrossDatasets && !named[datasets] && len(named) < maxLeakPairs {
+			named[datasets] = true
+			h.addLeak(leak)
 		}
-		if !named[pair] && (len(named) < most-1 || pair == [2]string{}) {
-			named[pair] = true
-			f.add("leak", "%s/%s/%s: %s are also in %s/%s/%s.", l.A.Dataset, l.A.Subset, l.A.Split, share(l.A.Examples, l.A.Of), l.B.Dataset, l.B.Subset, l.B.Split)
+	}
+
+	// A leak into the train split of the same subset is overlap, and has a headline of that kind.
+	for _, leak := range leaks {
+		if classify(leak) == heldOutInTrain && leak.A.Subset != leak.B.Subset {
+			h.addLeak(leak)
+			break
 		}
 	}
 }
 
-func notTest(l stats.Leak) int {
-	if l.A.Split == train || l.A.Split == "validation" {
+func (h *headlineList) addLeak(leak stats.Leak) {
+	h.add("leak", "%s: %s are also in %s.", sideName(leak.A), share(leak.A.Examples, leak.A.Of), sideName(leak.B))
+}
+
+func sideName(side stats.Side) string {
+	return side.Dataset + "/" + side.Subset + "/" + side.Split
+}
+
+// splitRank sorts test splits, whatever they are called, before train and validation splits.
+func splitRank(side stats.Side) int {
+	if side.Split == train || side.Split == validation {
 		return 1
 	}
 	return 0
+}
+
+func (h *headlineList) addDuplicates(all *stats.Stats) {
+	examples := all.Tasks[totalKey]
+	distinct := all.Distinct[totalKey]
+	duplicates := examples - distinct
+	if percent(duplicates, examples) >= minDuplicatesPercent {
+		h.add("duplicates", "%s repeat another; %s are distinct.", share(duplicates, examples), human.Number(distinct))
+	}
+
+	for _, s := range worstSplits(all.Splits, maxDuplicateSplits, minDuplicatesPercent, duplicatesScore) {
+		h.add("duplicates", "%s: %s repeat another of the same split.",
+			keyOf(s), share(s.Duplicates.Examples, sumValues(s.Examples)))
+	}
+}
+
+func duplicatesScore(s *stats.Split) float64 {
+	return percent(s.Duplicates.Examples, sumValues(s.Examples))
+}
+
+// addShortcuts names the splits on which a baseline does well.
+func (h *headlineList) addShortcuts(splits []stats.Split) {
+	for _, s := range worstSplits(splits, maxShortcutSplits, minBaselinePercent, baselineScore) {
+		method := "train's most frequent answer"
+		right := s.Baselines.MajorityRight
+		if s.Baselines.LookupRight > right {
+			method = "looking the last user turn up in train"
+			right = s.Baselines.LookupRight
+		}
+		h.add("shortcut", "%s: %s gets %s right.", keyOf(s), method, share(right, s.Baselines.Examples))
+	}
+}
+
+func baselineScore(s *stats.Split) float64 {
+	if s.Baselines == nil || s.Baselines.Examples < minBaselineExamples {
+		return 0
+	}
+	return max(s.Baselines.Lookup, s.Baselines.Majority)
+}
+
+func (h *headlineList) addUnseen(splits []stats.Split) {
+	for _, s := range worstSplits(splits, maxUnseenSplits, minUnseenPercent, unseenScore) {
+		h.add("unseen", "%s: %s of its tokens are not in its train split.",
+			keyOf(s), human.Percent(s.UnseenTokens, s.Tokens))
+	}
+}
+
+func unseenScore(s *stats.Split) float64 {
+	if s.HeldOut == nil {
+		return 0
+	}
+	return s.HeldOut.UnseenPercent
+}
+
+// worstSplits returns up to n of the sorted splits, the highest score first. It leaves out scores that are 0 or
+// below minScore. It takes only the worst split of each dataset, because the subsets of one dataset tend to have
+// the same problem, and would crowd out the other datasets.
+func worstSplits(splits []stats.Split, n int, minScore float64, score func(*stats.Split) float64) []*stats.Split {
+	var worst []*stats.Split
+	for i := range splits {
+		s := &splits[i]
+		if score(s) == 0 || score(s) < minScore {
+			continue
+		}
+		last := len(worst) - 1
+		if last < 0 || worst[last].Dataset != s.Dataset {
+			worst = append(worst, s)
+		} else if score(s) > score(worst[last]) {
+			worst[last] = s
+		}
+	}
+	slices.SortStableFunc(worst, func(a, b *stats.Split) int { return cmp.Compare(score(b), score(a)) })
+	return worst[:min(n, len(worst))]
+}
+
+// share returns a text such as "2 of 1,000 examples (0.2%)".
+func share(part, whole int64) string {
+	return fmt.Sprintf("%s of %s (%s)", human.Number(part), human.Count(whole, "example"), human.Percent(part, whole))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/babizoo/babizoo/internal/base/selection"
@@ -12,95 +11,146 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// rowName names a split, or a group by some of these fields.
-type rowName struct {
+// rowKey identifies a split's row, or a group's. A group has only the fields that the splits are grouped by.
+type rowKey struct {
 	selection.Key
 	source string
 	task   unified.Task
 }
 
-// groupNames returns the groups of a cell. By task, a record is in that of each of its families.
-func groupNames(c cellName, by []string) (names []rowName) {
-	var name rowName
+// groupKeys returns the groups that a segment counts towards. By task, a segment of records is in the group of
+// each of its families.
+func groupKeys(s segmentKey, by []string) []rowKey {
+	if len(by) == 0 {
+		return nil
+	}
+
+	var key rowKey
 	for _, dimension := range by {
 		switch dimension {
 		case "dataset":
-			name.Dataset = c.Dataset
+			key.Dataset = s.Dataset
 		case "subset":
-			name.Dataset, name.Subset = c.Dataset, c.Subset
+			key.Dataset = s.Dataset // a subset's name is unique only within its dataset
+			key.Subset = s.Subset
 		case "split":
-			name.Split = c.Split
+			key.Split = s.Split
 		case "source":
-			name.source = c.Source
+			key.source = s.Source
 		}
 	}
-	if len(by) > 0 && !slices.Contains(by, "task") {
-		return []rowName{name}
+	if !slices.Contains(by, "task") {
+		return []rowKey{key}
 	}
-	for f := 0; f < len(families) && len(by) > 0; f++ {
-		if name.task = families[f]; c.Families&(1<<f) != 0 {
-			names = append(names, name)
+
+	var keys []rowKey
+	for f, task := range families {
+		if s.Families.has(family(f)) {
+			key.task = task
+			keys = append(keys, key)
 		}
 	}
-	return names
+	return keys
 }
 
-// row gathers the figures of a split or a group.
+// row collects the figures of a split or a group, which become one stats.Split.
 type row struct {
-	name     rowName
-	sum      *cell
-	covers   []string
-	examples map[unified.Task]int64
-	shared   int64
-	heldOut  *stats.HeldOut
+	key rowKey
 
-	records, words distinct
-	distinct       distinctSet
-	overlap        stats.Count
-	unseen         int64
-	replies, rest  answers
+	// These come from the segments.
+	sum              segment
+	covers           []string
+	examples         map[unified.Task]int64
+	sharedCandidates int64
+	heldOut          *stats.HeldOut // nil if none of its segments is held out
+
+	// These come from the runs.
+	distinctRecords  distinctCounter
+	distinctExamples distinctByFamily
+	vocabulary       distinctCounter
+	overlap          stats.Count
+	unseenTokens     int64
+	replies          answerStats // of the replyFamilies
+	annotations      answerStats // of all other families
 }
 
-type rowSet map[rowName]*row
-
-func (set rowSet) row(name rowName) *row {
-	if set[name] == nil {
-		set[name] = &row{name: name, sum: newCell(cellName{}), examples: map[unified.Task]int64{}}
+// add adds the sums of a segment.
+func (r *row) add(s *mergedSegment) {
+	r.sum.add(&s.segment)
+	r.covers = insertSorted(r.covers, s.Split)
+	r.sharedCandidates = max(r.sharedCandidates, s.sharedCandidates)
+	if !s.OfRecords {
+		r.examples[families[s.family]] += s.Examples
+		r.answersOf(s.family).examples += s.Examples
 	}
-	return set[name]
-}
-
-func (set rowSet) sorted() []*row {
-	return slices.SortedFunc(maps.Values(set), func(a, b *row) int {
-		return cmp.Or(cmp.Compare(a.name.source, b.name.source), selection.Compare(a.name.Key, b.name.Key),
-			cmp.Compare(familyOf(a.name.task), familyOf(b.name.task)))
-	})
-}
-
-func (set rowSet) figures(texts map[textRef]string) []stats.Split {
-	all := []stats.Split{}
-	for _, r := range set.sorted() {
-		all = append(all, r.figures(texts))
-	}
-	return all
-}
-
-func (r *row) add(c *merged) {
-	r.sum.add(c.cell)
-	r.covers, r.shared = include(r.covers, c.Split), max(r.shared, c.shared)
-	if !c.OfRecords {
-		r.examples[families[c.family]] += c.Examples
-		r.answersOf(c.family).examples += c.Examples
-	}
-	if c.split.train != nil {
-		r.heldOut = cmp.Or(r.heldOut, new(stats.HeldOut))
-		r.heldOut.Examples += c.Examples
-		r.heldOut.Records += c.Records
-		r.heldOut.Tokens += c.Tokens
+	if s.isHeldOut() {
+		if r.heldOut == nil {
+			r.heldOut = new(stats.HeldOut)
+		}
+		r.heldOut.Examples += s.Examples
+		r.heldOut.Records += s.Records
+		r.heldOut.Tokens += s.Tokens
 	}
 }
 
-// percent is rounded, so that every machine writes the same digits.
+// figures returns the finished row. Texts must have those of its top answers.
+func (r *row) figures(texts map[textRef]string) stats.Split {
+	answers := r.shownAnswers()
+	return stats.Split{
+		Source:  r.key.source,
+		Dataset: r.key.Dataset,
+		Subset:  r.key.Subset,
+		Split:   r.key.Split,
+		Task:    r.key.task,
+		Covers:  r.covers,
+
+		Records:  r.sum.Records,
+		Turns:    r.sum.Turns,
+		Replies:  r.sum.Replies,
+		Examples: r.examples,
+
+		Roles:       r.sum.Roles,
+		Tokens:      r.sum.Tokens,
+		Vocabulary:  r.vocabulary.count,
+		Prompts:     describeLengths(r.sum.Prompts),
+		Completions: describeLengths(r.sum.Completions),
+		Candidates:  r.candidateFigures(),
+		Answers:     answers.topFigures(texts),
+		Duplicates: stats.Count{
+			Examples: r.sum.Examples - r.distinctExamples.totals()[totalKey],
+			Records:  r.sum.Records - r.distinctRecords.count,
+		},
+
+		HeldOut:      r.heldOutFigures(),
+		Overlap:      r.overlap,
+		UnseenTokens: r.unseenTokens,
+		Baselines:    answers.baselineFigures(),
+	}
+}
+
+func (r *row) candidateFigures() stats.Candidates {
+	// A list of candidates has a length as a prompt has, so Tokens here is the number of all candidates.
+	lengths := describeLengths(r.sum.Candidates)
+	return stats.Candidates{
+		Examples: sumValues(r.sum.Candidates),
+		Total:    lengths.Tokens,
+		Min:      lengths.Min,
+		Max:      lengths.Max,
+		Shared:   r.sharedCandidates,
+	}
+}
+
+func (r *row) heldOutFigures() *stats.HeldOut {
+	if r.heldOut == nil {
+		return nil
+	}
+	heldOut := *r.heldOut
+	heldOut.OverlapPercent = percent(r.overlap.Examples, heldOut.Examples)
+	heldOut.UnseenPercent = percent(r.unseenTokens, heldOut.Tokens)
+	return &heldOut
+}
+
+// percent returns a percentage, rounded to four decimals so that every machine writes the same digits.
 func percent(part, whole int64) float64 {
 	if whole == 0 {
 		return 0
@@ -108,57 +158,41 @@ func percent(part, whole int64) float64 {
 	return math.Round(float64(part)*1e6/float64(whole)) / 1e4
 }
 
-func (r *row) figures(texts map[textRef]string) stats.Split {
-	s := stats.Split{
-		Source: r.name.source, Dataset: r.name.Dataset, Subset: r.name.Subset, Split: r.name.Split, Task: r.name.task, Covers: r.covers,
-		Records: r.sum.Records, Turns: r.sum.Turns, Replies: r.sum.Replies, Examples: r.examples,
-		Roles: r.sum.Roles, Tokens: r.sum.Tokens, Vocabulary: r.words.count,
-		Prompts: lengths(r.sum.Prompts), Completions: lengths(r.sum.Completions), Answers: []stats.Answer{},
-		Duplicates: stats.Count{Examples: r.sum.Examples - r.distinct.totals()["total"], Records: r.sum.Records - r.records.count},
-		HeldOut:    r.heldOut, Overlap: r.overlap, UnseenTokens: r.unseen,
+// rowSet has the rows of one table.
+type rowSet map[rowKey]*row
+
+// row returns the row with the given key, which it creates if need be.
+func (set rowSet) row(key rowKey) *row {
+	if set[key] == nil {
+		set[key] = &row{key: key, sum: newSegment(segmentKey{}), examples: map[unified.Task]int64{}}
 	}
-	choices := lengths(r.sum.Candidates)
-	s.Candidates = stats.Candidates{Total: choices.Tokens, Min: choices.Min, Max: choices.Max, Shared: r.shared}
-	for _, n := range r.sum.Candidates {
-		s.Candidates.Examples += n
-	}
-	if h := s.HeldOut; h != nil {
-		h.OverlapPercent, h.UnseenPercent = percent(s.Overlap.Examples, h.Examples), percent(s.UnseenTokens, h.Tokens)
-	}
-	shown := r.shown()
-	for _, a := range shown.top {
-		s.Answers = append(s.Answers, stats.Answer{Text: texts[a.first], Task: families[a.family], Examples: a.count})
-	}
-	if b := shown.baselines; b.Examples > 0 {
-		b.Majority, b.Lookup = percent(b.MajorityRight, b.Examples), percent(b.LookupRight, b.Examples)
-		s.Baselines = &b
-	}
-	return s
+	return set[key]
 }
 
-// lengths describes a count of examples by length. A bin of the histogram runs from one power of two to
-// just under the next.
-func lengths(counts map[int]int64) stats.Lengths {
-	l := stats.Lengths{Histogram: []stats.Bin{}}
-	var all, seen int64
-	for _, n := range counts {
-		all += n
+// answerRefs locates the texts that figures needs.
+func (set rowSet) answerRefs() []textRef {
+	var refs []textRef
+	for _, r := range set {
+		for _, a := range r.shownAnswers().top {
+			refs = append(refs, a.text)
+		}
 	}
-	for _, length := range slices.Sorted(maps.Keys(counts)) {
-		for rank, field := range map[int64]*int{50: &l.P50, 90: &l.P90, 95: &l.P95, 99: &l.P99} {
-			if seen*100 < rank*all {
-				*field = length
-			}
-		}
-		if seen == 0 {
-			l.Min = length
-		}
-		if last := len(l.Histogram) - 1; last < 0 || length > l.Histogram[last].To {
-			end := 1 << bits.Len(uint(length))
-			l.Histogram = append(l.Histogram, stats.Bin{From: end / 2, To: end - 1})
-		}
-		l.Histogram[len(l.Histogram)-1].Examples += counts[length]
-		l.Max, l.Tokens, seen = length, l.Tokens+int64(length)*counts[length], seen+counts[length]
+	return refs
+}
+
+// figures returns the finished rows, in order.
+func (set rowSet) figures(texts map[textRef]string) []stats.Split {
+	all := []stats.Split{}
+	for _, key := range slices.SortedFunc(maps.Keys(set), compareRowKeys) {
+		all = append(all, set[key].figures(texts))
 	}
-	return l
+	return all
+}
+
+func compareRowKeys(a, b rowKey) int {
+	return cmp.Or(
+		cmp.Compare(a.source, b.source),
+		selection.Compare(a.Key, b.Key),
+		cmp.Compare(familyOf(a.task), familyOf(b.task)),
+	)
 }

@@ -49,7 +49,7 @@ type storedCensus struct {
 type shardCount struct {
 	shard         corpus.File
 	number        int  // its index among the shards to count, which names its count files
-	referenceOnly bool // see File.Hidden
+	referenceOnly bool // see File.ReferenceOnly
 	wantsSample   bool // it is the first selected shard of its dataset
 
 	files  []File
@@ -107,7 +107,7 @@ func CountStored(ctx context.Context, location string, o StoredOptions) (*stats.
 
 // openStored checks the options, and opens the corpus or mixture.
 func openStored(ctx context.Context, location string, o StoredOptions) (*storedCensus, error) {
-	if err := CheckBy(o.By); err != nil {
+	if err := checkBy(o.By); err != nil {
 		return nil, err
 	}
 	if o.Workers < 0 {
@@ -254,7 +254,7 @@ func (s *storedCensus) saveCountFile(ctx context.Context, count *shardCount, wri
 		Store:            store.Local(),
 		Name:             fmt.Sprintf("%s/%d-%d", filepath.ToSlash(s.tempDir), count.number, len(count.files)),
 		SharedCandidates: SharedCandidates(&s.corpus.Manifest, count.shard),
-		Hidden:           count.referenceOnly,
+		ReferenceOnly:    count.referenceOnly,
 	}
 	count.files = append(count.files, file)
 	return store.Put(ctx, file.Store, file.Name, false, write)

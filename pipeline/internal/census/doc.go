@@ -1,0 +1,34 @@
+// Package census computes the statistics of a corpus. All figures are exact, and memory use does not grow with
+// the corpus.
+//
+// The work has two steps. First a [Counter] reads the records of one shard, and writes one or more count files.
+// Counters share nothing, so shards can be counted in parallel or on different machines. Then [Merge] combines
+// the count files into a [stats.Stats]. [CountStored] does both for a corpus or mixture that is already stored.
+// A job that needs only the numbers of records, turns, replies and examples uses [Count] and [Sum] instead.
+//
+// # Segments and entries
+//
+// A segment is the finest unit that figures are kept for, such as the QA examples of babi/en-qa1/test. Every
+// row of every table covers some whole segments. Figures that add up, such as the number of turns, are plain
+// counters in the segment.
+//
+// The other figures depend on which things are equal: vocabulary, duplicates, overlap, leaks, top answers and
+// baselines. For those a Counter keeps entries. An entry says that the record, example, token or answer with
+// some fingerprint occurred so many times in some segment.
+//
+// # The merge
+//
+// Merge is an external group-by on the fingerprint. A count file keeps its entries in buckets, by their kind and
+// the first byte of their fingerprint, so equal fingerprints are in the same bucket of every file. Merge
+//
+//  1. reads the header of each file, and adds up the segments that have the same key;
+//  2. links each segment to the rows that it counts towards: its split's, and its groups' under --by;
+//  3. makes passes over the buckets. A pass loads as many buckets of all files as fit in its buffer, and sorts
+//     each by fingerprint. The entries that have one fingerprint are then adjacent, and are called a run;
+//  4. reduces each run to changes of the rows' figures. For example, a token's run adds one to the vocabulary of
+//     every row that it has an entry in, and a test split's entry is unseen if the run has none of train;
+//  5. reads the few texts that the result shows, which are the top answers and the ids of leaked examples.
+//
+// Ties always go to what was seen first, so the figures do not depend on how the rows were cut into files.
+// The format of a count file is described in countfile.go.
+package census
