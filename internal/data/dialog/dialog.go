@@ -1,103 +1,105 @@
-// Package dialog holds the rules about a finished record that several jobs share.
+// Package dialog holds the rules about a record that several jobs share: which turns are gold replies, what a model
+// may be shown of the knowledge, how rewards are read, and how resources are named.
 package dialog
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/babizoo/babizoo/unified"
 )
 
-var replyTasks = []unified.Task{
-	unified.TaskMRC, unified.TaskMCQA, unified.TaskDCRG, unified.TaskCC, unified.TaskDT,
-	unified.TaskSP, unified.TaskNLI, unified.TaskQA, unified.TaskREC,
+// ReplyTasks returns a new list of the families whose examples need no annotation: the completion is the reply.
+func ReplyTasks() []unified.Task {
+	return []unified.Task{
+		unified.TaskMRC, unified.TaskMCQA, unified.TaskDCRG, unified.TaskCC, unified.TaskDT,
+		unified.TaskSP, unified.TaskNLI, unified.TaskQA, unified.TaskREC,
+	}
 }
 
-// ReplyTasks returns the families whose examples need no annotation: the completion is the reply.
-func ReplyTasks() []unified.Task { return slices.Clone(replyTasks) }
-
-// HasParse reports whether the turn is a request with its own semantic parse. Otherwise, in the family
-// SP, the turn is the answer.
+// HasParse reports whether the turn is a request that carries its own semantic parse. A turn of the family SP that
+// does not is itself the answer.
 func HasParse(turn *unified.Turn) bool {
-	return !turn.IsReply() && (len(turn.DialogActs) > 0 || len(turn.Query) > len("{}"))
+	hasQuery := len(turn.Query) > len("{}")
+	return !turn.IsReply() && (len(turn.DialogActs) > 0 || hasQuery)
 }
 
-// ReplyTask returns the family in which the turn's utterance is a completion, or "" if it is not a gold
-// reply. A learner's unrewarded answer has none.
+// ReplyTask returns the family in which the turn's utterance is a completion, or "" if the turn is not a gold reply.
+// A learner's unrewarded answer is not one.
 func ReplyTask(turn *unified.Turn) unified.Task {
 	for _, task := range turn.Tasks {
-		if slices.Contains(replyTasks, task) && (task != unified.TaskSP || !HasParse(turn)) {
+		if task == unified.TaskSP && HasParse(turn) {
+			continue
+		}
+		if slices.Contains(ReplyTasks(), task) {
 			return task
 		}
 	}
 	return ""
 }
 
-// Taught reports whether the turns are a lesson: a teacher or rewards judge answers that may be wrong.
-func Taught(dialog []unified.Turn) bool {
-	for i := range dialog {
-		if turn := &dialog[i]; turn.Has(unified.Teacher) || turn.Reward != nil && turn.IsReply() && turn.Answers == nil {
-			return true
-		}
+// KnowledgeText returns what a model may be shown of the record's knowledge: one text, or a line for each fact.
+func KnowledgeText(r *unified.Record) []string {
+	knowledge := r.Knowledge
+	if knowledge == nil || revealsAnswer(r) {
+		return nil
 	}
-	return false
+
+	if knowledge.Text != nil {
+		if *knowledge.Text == "" {
+			return nil
+		}
+		return []string{*knowledge.Text}
+	}
+	if knowledge.Graph == nil {
+		return []string{knowledge.Type + ": " + string(knowledge.JSON)}
+	}
+
+	var lines []string
+	for _, fact := range knowledge.Graph {
+		lines = append(lines, fact.Source+" | "+fact.Relation+" | "+fact.Target)
+	}
+	return lines
 }
 
-// KnowledgeText returns what a model may be shown of the record's knowledge: a text, or a line for each
-// fact. That is nothing where the knowledge gives the answer away: the fact that a question of the
-// family SP asks for, or the type "sql", which holds the queries and results of later turns too.
-func KnowledgeText(r *unified.Record) (texts []string) {
-	switch k := r.Knowledge; {
-	case k == nil || k.Type == "sql" || ReplyTask(&r.Dialog[len(r.Dialog)-1]) == unified.TaskSP:
-	case k.Text != nil:
-		if *k.Text != "" {
-			texts = []string{*k.Text}
-		}
-	case k.Graph != nil:
-		for _, fact := range k.Graph {
-			texts = append(texts, fact.Source+" | "+fact.Relation+" | "+fact.Target)
-		}
-	default:
-		texts = []string{k.Type + ": " + string(k.JSON)}
-	}
-	return texts
+// revealsAnswer reports whether the record's knowledge would give an answer away. Knowledge of the type "sql" holds
+// the queries and results of later turns too. That of a question of the family SP is the fact that it asks for.
+func revealsAnswer(r *unified.Record) bool {
+	return r.Knowledge.Type == "sql" || ReplyTask(&r.Dialog[len(r.Dialog)-1]) == unified.TaskSP
 }
 
-// Gold makes the turn an example of a task, with the given answers. Several answers are of the kind any.
+// Gold makes the turn an example of a task, with the given answers.
 func Gold(turn *unified.Turn, task unified.Task, answers ...string) {
-	turn.Tasks, turn.Answers, turn.AnswerKind = []unified.Task{task}, answers, unified.AnswerOne
+	turn.Tasks = []unified.Task{task}
+	turn.Answers = answers
+	turn.AnswerKind = AnswerKind(answers)
+}
+
+// AnswerKind returns the kind of a gold answer whose source states none: several parts are alternatives.
+func AnswerKind(answers []string) unified.AnswerKind {
 	if len(answers) > 1 {
-		turn.AnswerKind = unified.AnswerAny
+		return unified.AnswerAny
 	}
+	return unified.AnswerOne
 }
 
-// Finish sets what a record needs beside its dialog.
-func Finish(r *unified.Record, locale string, domain ...string) {
-	r.Turn, r.Locale, r.Domain = "single", locale, append([]string{}, domain...)
-	replies := 0
-	for i := 0; i < len(r.Dialog) && replies < 2; i++ {
-		if r.Dialog[i].IsReply() {
-			replies++
+// Finish sets the fields that a record needs beside its dialog.
+func Finish(r *unified.Record, locale string, domains ...string) {
+	r.Turn = TurnKind(r.Dialog)
+	r.Locale = locale
+	r.Domain = append([]string{}, domains...) // never nil, since the field is required
+}
+
+// TurnKind returns the value of a record's Turn: "multi" if the dialog has several replies, and otherwise "single".
+func TurnKind(turns []unified.Turn) string {
+	hasReply := false
+	for i := range turns {
+		if !turns[i].IsReply() {
+			continue
 		}
+		if hasReply {
+			return "multi"
+		}
+		hasReply = true
 	}
-	if replies > 1 {
-		r.Turn = "multi"
-	}
-}
-
-// IsRewarded reports whether the answer that starts the turns is rewarded, on its own line or by the
-// feedback that follows.
-func IsRewarded(from []unified.Turn) bool {
-	return Rewarded(&from[0]) || len(from) > 1 && from[1].Has(unified.Teacher) && Rewarded(&from[1])
-}
-
-// Rewarded reports whether the turn carries a reward above zero.
-func Rewarded(turn *unified.Turn) bool { return turn.Reward != nil && *turn.Reward > 0 }
-
-// RewardText returns the turn's reward as a source field.
-func RewardText(turn *unified.Turn) string {
-	if turn.Reward == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*turn.Reward, 'f', -1, 64)
+	return "single"
 }
