@@ -1,8 +1,6 @@
-// Package adapterkit is what adapters share in turning source lines into turns and back.
 package adapterkit
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -45,17 +43,6 @@ func Gold(turn *unified.Turn, task unified.Task, answers ...string) {
 // Finish sets what a record needs beside its dialog.
 func Finish(r *unified.Record, locale string, domain ...string) {
 	dialog.Finish(r, locale, domain...)
-}
-
-// EachLine reads every line, even after a faulty one, so that one run reports them all.
-func EachLine(lines []adapters.Line, read func(adapters.Line) error) error {
-	var faults []error
-	for _, line := range lines {
-		if err := read(line); err != nil {
-			faults = append(faults, err)
-		}
-	}
-	return errors.Join(faults...)
 }
 
 // RequirePair checks that a line is two fields, of which the second is not empty.
