@@ -7,4 +7,6 @@ import (
 	"github.com/babizoo/babizoo/adapters/adaptertest"
 )
 
-func TestConformance(t *testing.T) { adaptertest.Run(t, riddles{}, os.DirFS("testdata")) }
+func TestConformance(t *testing.T) {
+	adaptertest.Run(t, riddles{}, os.DirFS("testdata"))
+}
