@@ -1,4 +1,3 @@
-// Package score judges a model's replies: one at a time for the teacher, and a file of them against a corpus.
 package score
 
 import (
@@ -9,7 +8,7 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Gold is what a reply is judged by.
+// Gold is the part of an example that a reply is compared with.
 type Gold struct {
 	Completion string             `json:"completion"`
 	Answers    []string           `json:"answers,omitzero"`
@@ -17,17 +16,29 @@ type Gold struct {
 }
 
 // GoldOf returns an example's Gold.
-func GoldOf(e *linearize.Example) Gold { return Gold{e.Completion, e.Answers, e.AnswerKind} }
+func GoldOf(e *linearize.Example) Gold {
+	return Gold{Completion: e.Completion, Answers: e.Answers, Kind: e.AnswerKind}
+}
 
-// Right judges a reply. White space around it and its parts does not count; case does, as CBT needs.
+// Right reports whether a reply is correct. White space around the reply, and around the items of a list, is
+// ignored. Case matters, because CBT needs that.
 func (g *Gold) Right(reply string) bool {
-	if reply = strings.TrimSpace(reply); reply == strings.TrimSpace(g.Completion) {
+	reply = strings.TrimSpace(reply)
+	if reply == strings.TrimSpace(g.Completion) {
 		return true
 	}
-	if g.Kind != unified.AnswerSet && g.Kind != unified.AnswerSequence {
-		return (g.Kind == unified.AnswerAny || len(g.Answers) == 1) && slices.Contains(g.Answers, reply)
+	if g.Kind == unified.AnswerSet || g.Kind == unified.AnswerSequence {
+		return g.matchesList(reply)
 	}
-	got, want := parts(reply), parts(strings.Join(g.Answers, ","))
+	oneAnswerIsEnough := g.Kind == unified.AnswerAny || len(g.Answers) == 1
+	return oneAnswerIsEnough && slices.Contains(g.Answers, reply)
+}
+
+// matchesList reports whether a comma-separated reply has exactly the answers: in any order for a set, and in
+// their own order for a sequence.
+func (g *Gold) matchesList(reply string) bool {
+	got := splitList(reply)
+	want := splitList(strings.Join(g.Answers, ","))
 	if g.Kind == unified.AnswerSet {
 		slices.Sort(got)
 		slices.Sort(want)
@@ -35,10 +46,11 @@ func (g *Gold) Right(reply string) bool {
 	return slices.Equal(got, want)
 }
 
-func parts(list string) []string {
-	all := strings.Split(list, ",")
-	for i, part := range all {
-		all[i] = strings.TrimSpace(part)
+// splitList splits a text at its commas, and trims each item.
+func splitList(list string) []string {
+	items := strings.Split(list, ",")
+	for i, item := range items {
+		items[i] = strings.TrimSpace(item)
 	}
-	return all
+	return items
 }

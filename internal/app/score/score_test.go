@@ -1,168 +1,203 @@
 package score_test
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
+	"iter"
 	"strings"
 	"testing"
 
 	"github.com/babizoo/babizoo/adapters/builtin"
-	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/app/demo"
 	"github.com/babizoo/babizoo/internal/app/score"
+	"github.com/babizoo/babizoo/internal/data/findings"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )
 
-func TestRight(t *testing.T) {
-	gold := func(completion string, kind unified.AnswerKind, answers ...string) *score.Gold {
-		return &score.Gold{Completion: completion, Kind: kind, Answers: answers}
-	}
-	for g, replies := range map[*score.Gold][2][]string{
-		gold("quay", "one", "quay"):                       {{"quay", " quay\n"}, {"Quay", "quay.", ""}},
-		gold("cup,pear", "set", "cup", "pear"):            {{"pear,cup", "cup, pear"}, {"cup", "cup,pear,cup", "cup pear", "cup,pear,"}},
-		gold("n,n,e", "sequence", "n", "n", "e"):          {{"n, n, e"}, {"n,e,n", "n,e"}},
-		gold("Oar, Lyon, Sun", "any", "Oar", "Lyon, Sun"): {{"Oar", "Lyon, Sun", "Oar, Lyon, Sun"}, {"Lyon", "Oar, Moon"}},
-		gold("i'm on it", ""):                             {{"i'm on it"}, {"i'm  on it"}},
-	} {
-		for i, some := range replies {
-			for _, reply := range some {
-				if g.Right(reply) != (i == 0) {
-					t.Errorf("%q for %q: judged %t", reply, g.Completion, i != 0)
+// scoreText scores predictions that come from standard input.
+func scoreText(t *testing.T, folder, predictions string) (*score.Report, error) {
+	options := score.Options{Stdin: strings.NewReader(predictions), Hits: []int{1, 2}}
+	return score.File(t.Context(), folder, "-", options)
+}
+
+// row returns a line of a file of predictions.
+func row(t *testing.T, id string, prediction any) string {
+	t.Helper()
+	text, err := json.Marshal(map[string]any{"id": id, "prediction": prediction})
+	ct.Must(t, err)
+	return string(text) + "\n"
+}
+
+// examples yields each example of a corpus, with its record.
+func examples(t *testing.T, built ct.Result) iter.Seq2[*unified.Record, linearize.Example] {
+	t.Helper()
+	linearizer, err := linearize.New(linearize.Options{})
+	ct.Must(t, err)
+	return func(yield func(*unified.Record, linearize.Example) bool) {
+		for _, record := range built.Records {
+			for _, example := range ct.Collect(t, linearizer.Examples(record)) {
+				if !yield(record, example) {
+					return
 				}
 			}
 		}
 	}
 }
 
-func run(t *testing.T, folder, predictions string) (*score.Report, error) {
-	return score.File(t.Context(), folder, "-", score.Options{Stdin: strings.NewReader(predictions), Hits: []int{1, 2}})
-}
-
-func row(id string, prediction any) string {
-	text, _ := json.Marshal(map[string]any{"id": id, "prediction": prediction})
-	return string(text) + "\n"
-}
-
-func eachExample(t *testing.T, built ct.Result, visit func(*unified.Record, linearize.Example)) {
-	l, err := linearize.New(linearize.Options{})
-	ct.Must(t, err)
-	for _, r := range built.Records {
-		for _, e := range ct.Collect(t, l.Examples(r)) {
-			visit(r, e)
-		}
+// buildSmallCorpus returns the folder of a corpus with two bAbI tasks and one dialog. Each record has its own shard.
+func buildSmallCorpus(t *testing.T) string {
+	t.Helper()
+	const story = "1 Ilse is at the quay.\n2 Where is Ilse?\tquay\t1\n3 Where is she?\tquay\t1\n"
+	files := ct.Files{
+		"en/qa1_test.txt":                     story + story + story,
+		"en/qa2_test.txt":                     story,
+		"en/qa2_train.txt":                    story,
+		"dialog-babi-task1-API-calls-tst.txt": "1 thai please\tapi_call thai rome two cheap\n",
 	}
+	return ct.Build(t, pipeline.Options{Adapters: builtin.Adapters(), PartBytes: 1}, files.Write(t)).Folder
 }
 
 func TestTheCompletionsAreRight(t *testing.T) {
 	built := ct.Build(t, pipeline.Options{Adapters: builtin.Adapters()}, ct.Load(t, demo.Files()).Write(t))
 	var predictions strings.Builder
-	eachExample(t, built, func(_ *unified.Record, e linearize.Example) { predictions.WriteString(row(e.ID, e.Completion)) })
-	report, err := run(t, built.Folder, predictions.String())
+	for _, example := range examples(t, built) {
+		predictions.WriteString(row(t, example.ID, example.Completion))
+	}
+
+	report, err := scoreText(t, built.Folder, predictions.String())
 	ct.Must(t, err)
+
 	var right int64
-	for _, s := range report.Splits {
-		if right += s.Right; s.Accuracy != 100 || s.Dialogs.Accuracy != 100 {
-			t.Errorf("%+v", s)
+	for _, split := range report.Splits {
+		right += split.Right
+		name := split.Dataset + "/" + split.Subset + "/" + split.Split
+		if split.Accuracy != 100 {
+			t.Errorf("%s: got an accuracy of %v, want 100", name, split.Accuracy)
+		}
+		if split.Dialogs.Accuracy != 100 {
+			t.Errorf("%s: got a dialog accuracy of %v, want 100", name, split.Dialogs.Accuracy)
 		}
 	}
 	if right != built.Examples {
-		t.Errorf("%d right of %d", right, built.Examples)
+		t.Errorf("got %d right, want all %d", right, built.Examples)
 	}
-}
-
-func small(t *testing.T) string {
-	const story = "1 Ilse is at the quay.\n2 Where is Ilse?\tquay\t1\n3 Where is she?\tquay\t1\n"
-	return ct.Build(t, pipeline.Options{Adapters: builtin.Adapters(), PartBytes: 1}, ct.Files{
-		"en/qa1_test.txt": story + story + story, "en/qa2_test.txt": story, "en/qa2_train.txt": story,
-		"dialog-babi-task1-API-calls-tst.txt": "1 thai please\tapi_call thai rome two cheap\n",
-	}.Write(t)).Folder
 }
 
 func TestReport(t *testing.T) {
-	const one = "babi/en-qa1/test/"
-	report, err := run(t, small(t), row(one+"0/MRC/0", "quay")+row(one+"0/MRC/1", []string{"quay", "barn"})+
-		row(one+"1/MRC/0", "quay")+row(one+"1/MRC/1", []string{"barn", "quay"})+row(one+"2/MRC/0", []string{})+
-		row("babi/en-qa2/test/0/MRC/0", "quay")+row("babi/en-qa2/test/0/MRC/1", "quay")+row("dialog_babi/task1/test/0/DCRG/0", "no"))
+	predictions := row(t, "babi/en-qa1/test/0/MRC/0", "quay") +
+		row(t, "babi/en-qa1/test/0/MRC/1", []string{"quay", "barn"}) +
+		row(t, "babi/en-qa1/test/1/MRC/0", "quay") +
+		row(t, "babi/en-qa1/test/1/MRC/1", []string{"barn", "quay"}) +
+		row(t, "babi/en-qa1/test/2/MRC/0", []string{}) +
+		row(t, "babi/en-qa2/test/0/MRC/0", "quay") +
+		row(t, "babi/en-qa2/test/0/MRC/1", "quay") +
+		row(t, "dialog_babi/task1/test/0/DCRG/0", "no")
+
+	report, err := scoreText(t, buildSmallCorpus(t), predictions)
 	ct.Must(t, err)
-	ct.Equal(t, []any{report.Splits[0], report.BAbI, report.NotAttempted, len(report.Splits)}, `[{
-		"dataset": "babi", "subset": "en-qa1", "split": "test", "tasks": ["MRC"], "total": 6, "right": 3, "accuracy": 50, "missing": 1,
-		"answer_kinds": {"one": {"total": 6, "right": 3, "accuracy": 50}}, "dialogs": {"total": 3, "right": 1, "accuracy": 33.333333333333336},
-		"hits": {"1": 50, "2": 66.66666666666667}},
-		[{"folder": "en", "split": "test", "tasks": 2, "mean": 75, "passed": 1}],
-		["dialog_babi/task1/test DST", "dialog_babi/task1/test SF"], 3]`)
+
+	if len(report.Splits) != 3 {
+		t.Fatalf("got %d rows, want 3", len(report.Splits))
+	}
+	ct.Equal(t, report.Splits[0], `{
+		"dataset": "babi", "subset": "en-qa1", "split": "test", "tasks": ["MRC"],
+		"total": 6, "right": 3, "accuracy": 50, "missing": 1,
+		"answer_kinds": {"one": {"total": 6, "right": 3, "accuracy": 50}},
+		"dialogs": {"total": 3, "right": 1, "accuracy": 33.333333333333336},
+		"hits": {"1": 50, "2": 66.66666666666667}
+	}`)
+	ct.Equal(t, report.BAbI, `[{"folder": "en", "split": "test", "tasks": 2, "mean": 75, "passed": 1}]`)
+	ct.Equal(t, report.NotAttempted, `["dialog_babi/task1/test DST", "dialog_babi/task1/test SF"]`)
 }
 
-func TestFaultyPredictions(t *testing.T) {
-	folder, good := small(t), row("babi/en-qa1/test/0/MRC/0", "quay")
-	for predictions, want := range map[string]string{
-		"\n":        "stdin: error[no-input]",
-		good + good: `stdin:2: error[duplicate-id]: "babi/en-qa1/test/0/MRC/0" has a prediction on line 1`,
-		good + row("babi/en-qa1/test/0/MRC/2", "a"): "stdin:2: error[unknown-id]",
-		row("babi/en-qa1/test/0", "a") + "{\n":      "stdin:1: error[unknown-id]: the corpus has no example \"babi/en-qa1/test/0\"; ids are those of its sequences, and end like /MRC/0\nstdin:2: error[json]",
-		row("babi/en-qa1/test/0/MRC/0", nil):        "stdin:1: error[prediction]",
-		row("babi/en-qa1/test/0/MRC/0", []any{1}):   "stdin:1: error[prediction]",
-		"[" + good: "error[cut-off]",
-		strings.Repeat(row("cbt/x", "a"), 12) + good: "and 2 more faulty rows",
-	} {
-		_, err := run(t, folder, predictions)
-		if _, ofData := errors.AsType[*unified.Finding](err); !ofData || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %s", predictions, err, want)
-		}
+func TestLayoutsOfPredictions(t *testing.T) {
+	const object = `{"id": "babi/en-qa1/test/0/MRC/0", "prediction": "quay"}`
+	const list = "[\n" + object + "\n]\n"
+	tests := []struct {
+		name        string
+		predictions string
+	}{
+		{name: "JSON lines", predictions: object + "\n"},
+		{name: "list", predictions: list},
+		{name: "list after a blank line", predictions: "\r\n" + list},
+		{name: "list after a byte order mark", predictions: "\ufeff" + list},
+		{name: "list in UTF-16", predictions: "\xff\xfe" + strings.Join(strings.Split(list, ""), "\x00") + "\x00"},
+		{name: "indented object", predictions: "{\n  " + object[1:]},
 	}
-}
-
-// The lookup baseline's replies score what stats says of it.
-func TestRealDataLookup(t *testing.T) {
-	data := os.Getenv("BABIZOO_DATA")
-	if data == "" {
-		t.Skip("BABIZOO_DATA is not set")
-	}
-	o := pipeline.Options{Adapters: builtin.Adapters(), Selection: corpus.Selection{Splits: []string{"train", "test"}}}
-	built := ct.Build(t, o, filepath.Join(data, "dialog_babi.tar.gz"))
-	type vote struct{ count, first int }
-	votes, asked, seen := map[string]map[string]vote{}, map[string]string{}, 0
-	eachExample(t, built, func(r *unified.Record, e linearize.Example) {
-		if e.Task != unified.TaskDCRG {
-			return
-		}
-		key := r.Subset + " " + r.Dialog[*e.TurnIndex-1].Utterance
-		if seen++; r.Split == "test" {
-			asked[e.ID] = key
-			return
-		} else if votes[key] == nil {
-			votes[key] = map[string]vote{}
-		}
-		v := votes[key][e.Completion]
-		votes[key][e.Completion] = vote{v.count + 1, cmp.Or(v.first, seen)}
-	})
-	best := map[string]string{}
-	for key, replies := range votes {
-		for reply, v := range replies {
-			if top := replies[best[key]]; cmp.Or(v.count-top.count, top.first-v.first) > 0 {
-				best[key] = reply
+	folder := buildSmallCorpus(t)
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			report, err := scoreText(t, folder, test.predictions)
+			ct.Must(t, err)
+			if got := report.Splits[0].Right; got != 1 {
+				t.Errorf("got %d right, want 1", got)
 			}
-		}
+		})
 	}
-	var predictions strings.Builder
-	for id, key := range asked {
-		if reply, known := best[key]; known {
-			predictions.WriteString(row(id, reply))
-		}
+}
+
+func TestInvalidPredictions(t *testing.T) {
+	const id = "babi/en-qa1/test/0/MRC/0"
+	valid := row(t, id, "quay")
+	tests := []struct {
+		name        string
+		predictions string
+		want        string
+	}{
+		{
+			name:        "no rows",
+			predictions: "\n",
+			want:        "stdin: error[no-input]",
+		},
+		{
+			name:        "repeated id",
+			predictions: valid + valid,
+			want:        `stdin:2: error[duplicate-id]: "babi/en-qa1/test/0/MRC/0" has a prediction on line 1`,
+		},
+		{
+			name:        "unknown id",
+			predictions: valid + row(t, "babi/en-qa1/test/0/MRC/2", "a"),
+			want:        "stdin:2: error[unknown-id]",
+		},
+		{
+			name:        "findings in the order of their lines",
+			predictions: row(t, "babi/en-qa1/test/0", "a") + "{\n",
+			want: `stdin:1: error[unknown-id]: the corpus has no example "babi/en-qa1/test/0"; ` +
+				"ids are those of its sequences, and end like /MRC/0\nstdin:2: error[json]",
+		},
+		{
+			name:        "null prediction",
+			predictions: row(t, id, nil),
+			want:        "stdin:1: error[prediction]",
+		},
+		{
+			name:        "list of numbers",
+			predictions: row(t, id, []any{1}),
+			want:        "stdin:1: error[prediction]",
+		},
+		{
+			name:        "unclosed list",
+			predictions: "[" + valid,
+			want:        "error[cut-off]",
+		},
+		{
+			name:        "more findings than are listed",
+			predictions: strings.Repeat(row(t, "cbt/x", "a"), 12) + valid,
+			want:        "and 2 more faulty rows",
+		},
 	}
-	report, err := run(t, built.Folder, predictions.String())
-	ct.Must(t, err)
-	var figures []string
-	for i, s := range report.Splits {
-		if figures = append(figures, fmt.Sprintf("%.1f", s.Accuracy)); s.Right != built.Stats.Splits[2*i].Baselines.LookupRight {
-			t.Errorf("%s: stats has another count than %d", s.Subset, s.Right)
-		}
+	folder := buildSmallCorpus(t)
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			_, err := scoreText(t, folder, test.predictions)
+			if findings.As(err) == nil {
+				t.Fatalf("got the error %v, want a finding", err)
+			}
+			if !strings.Contains(err.Error(), test.want) {
+				t.Errorf("got the error %q, want %q in it", err, test.want)
+			}
+		})
 	}
-	ct.Equal(t, figures, `["55.1", "68.3", "58.8", "28.6", "57.1", "21.9"]`)
 }

@@ -1,0 +1,40 @@
+package score
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/input"
+)
+
+// openInput opens the only input file under a name, as UTF-8 text. It is read like any input, so it may be compressed,
+// in a folder or an archive, and in any of the detected encodings. Temporary files go into the folder spool.
+//
+// shown is the file's name for messages. It is set as soon as the file is found, even if an error follows.
+func openInput(ctx context.Context, name, spool string, stdin io.Reader) (text store.Reader, shown string, err error) {
+	finder := &input.Finder{Store: store.Any(), Spool: filepath.ToSlash(spool), Stdin: stdin, Workers: 1}
+	keepAll := func(*input.File, []byte) bool { return true }
+	files, err := finder.Find(ctx, []string{filepath.ToSlash(name)}, keepAll)
+	if err != nil {
+		return nil, "", err
+	}
+	files = slices.DeleteFunc(files, func(f *input.File) bool { return f.Ignored != "" || f.Corpus != nil })
+	if len(files) != 1 {
+		return nil, "", fault.Usagef("%s must be one file of JSON lines", name)
+	}
+
+	file := files[0]
+	if file.Fault != nil {
+		return nil, file.Shown, file.Fault
+	}
+	decoded, err := finder.Decode(ctx, file, nil)
+	if err != nil {
+		return nil, file.Shown, err
+	}
+	text, err = finder.Store.Open(ctx, decoded)
+	return text, file.Shown, err
+}
