@@ -1,15 +1,16 @@
-// Package demo holds a small sample of every dataset, in the official layouts. All of it is invented.
+// Package demo holds a small sample of every built-in dataset, in the official layouts. All of it is invented.
 package demo
 
 import (
 	"archive/tar"
 	"bytes"
 	"embed"
-	"errors"
 	"io"
 	"io/fs"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/builtin"
+	"github.com/babizoo/babizoo/unified"
 )
 
 //go:embed sample
@@ -19,7 +20,7 @@ var sample embed.FS
 func Files() fs.FS {
 	files, err := fs.Sub(sample, "sample")
 	if err != nil {
-		panic(err)
+		panic(err) // fs.Sub fails only for a malformed name
 	}
 	return files
 }
@@ -27,33 +28,64 @@ func Files() fs.FS {
 // Archive returns the sample as a tar file.
 func Archive() (io.Reader, error) {
 	archive := new(bytes.Buffer)
-	w := tar.NewWriter(archive)
-	return archive, errors.Join(w.AddFS(Files()), w.Close())
-}
-
-// Relabel returns adapters that read as the given ones do, but credit the sample to nobody, and expect
-// no published counts of it.
-func Relabel(given []adapters.Adapter) []adapters.Adapter {
-	all := make([]adapters.Adapter, len(given))
-	for i, adapter := range given {
-		all[i] = invented{adapter}
+	writer := tar.NewWriter(archive)
+	if err := writer.AddFS(Files()); err != nil {
+		return nil, err
 	}
-	return all
+	if err := writer.Close(); err != nil {
+		return nil, err
+	}
+	return archive, nil
 }
 
-type invented struct{ adapters.Adapter }
+// Relabel returns the adapters to build the sample with. They read as the given ones do, but describe their datasets
+// as invented, with no citation and no published counts to check.
+//
+// A program's own adapters are left out. The sample has no files for them, and one that recognizes files loosely,
+// such as every .txt, would compete with the built-in adapters and fail the build.
+func Relabel(given []adapters.Adapter) []adapters.Adapter {
+	isBuiltIn := map[string]bool{}
+	for _, adapter := range builtin.Adapters() {
+		isBuiltIn[adapter.Describe().Name] = true
+	}
 
-func (a invented) Describe() adapters.Descriptor {
+	var relabelled []adapters.Adapter
+	for _, adapter := range given {
+		if isBuiltIn[adapter.Describe().Name] {
+			relabelled = append(relabelled, sampleAdapter{Adapter: adapter})
+		}
+	}
+	return relabelled
+}
+
+// sampleAdapter is an adapter with the sample's description. Embedding hides an adapter's optional interfaces, so it
+// forwards those that a build uses.
+type sampleAdapter struct {
+	adapters.Adapter
+}
+
+// Describe implements adapters.Adapter.
+func (a sampleAdapter) Describe() adapters.Descriptor {
 	name := a.Adapter.Describe().Name
 	return adapters.Descriptor{
-		Name: name, License: "MIT",
+		Name:        name,
+		License:     "MIT",
 		Description: "An invented sample in the format of " + name + ". It holds none of the real data.",
 	}
 }
 
-func (a invented) Needs(m adapters.Match) []adapters.Need {
+// Needs implements adapters.Needer.
+func (a sampleAdapter) Needs(m adapters.Match) []adapters.Need {
 	if needer, ok := a.Adapter.(adapters.Needer); ok {
 		return needer.Needs(m)
+	}
+	return nil
+}
+
+// Audit implements adapters.Auditor.
+func (a sampleAdapter) Audit(r *unified.Record) []unified.Finding {
+	if auditor, ok := a.Adapter.(adapters.Auditor); ok {
+		return auditor.Audit(r)
 	}
 	return nil
 }
