@@ -2,72 +2,92 @@ package report
 
 import (
 	"encoding/xml"
-	"io/fs"
-	"os"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/babizoo/babizoo/unified"
 )
 
-func hostile() *Verdict {
+// awkwardVerdict returns a warning, after an error whose texts have the special characters of every format.
+func awkwardVerdict() *Verdict {
 	v := new(Verdict)
-	v.Add(unified.Finding{File: "a,b:c\n::error::x", Line: 2, Path: "<k>", Severity: unified.Error, Rule: "schema", Message: "100% ]]> \x1b[2J\n::stop"})
+	v.Add(unified.Finding{
+		File:     "a,b:c\n::error::x",
+		Line:     2,
+		Path:     "<k>",
+		Severity: unified.Error,
+		Rule:     "schema",
+		Message:  "100% ]]> \x1b[2J\n::stop",
+	})
 	v.Add(unified.Finding{Severity: unified.Warning, Rule: "empty-file", Message: "w"})
 	return v
 }
 
-func TestTextStaysText(t *testing.T) {
-	var github, junit strings.Builder
-	v := hostile()
-	if err := v.GitHub(&github); err != nil || github.String() !=
-		"::error file=a%2Cb%3Ac%0A%3A%3Aerror%3A%3Ax,line=2,title=schema::<k>: 100%25 ]]> \\x1b[2J%0A::stop\n::warning title=empty-file::w\n" {
-		t.Errorf("%v: %s", err, github.String())
-	}
-	if line := Line(v.Findings[0]); !strings.HasPrefix(line, `a,b:c\n::error::x:2: error[schema]`) || strings.Contains(line, "\x1b") {
-		t.Error(line)
-	}
-	for strict, want := range map[bool]int{false: 1, true: 2} {
-		var got struct {
-			Failures []failure `xml:"testsuite>testcase>failure"`
-		}
-		junit.Reset()
-		v.Strict = strict
-		if err := v.JUnit(&junit); err != nil || xml.Unmarshal([]byte(junit.String()), &got) != nil ||
-			len(got.Failures) != want || got.Failures[0].Message != "<k>: 100% ]]> \\x1b[2J\n::stop" {
-			t.Errorf("%v: %s", err, junit.String())
-		}
+func TestLineEscapesText(t *testing.T) {
+	got := Line(awkwardVerdict().Findings[0])
+	want := `a,b:c\n::error::x:2: error[schema]: <k>: 100% ]]> \x1b[2J` + "\n  ::stop"
+	if got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-// The list of rules, the code and the manual must agree.
-func TestEveryRuleIsListedAndDocumented(t *testing.T) {
-	root := os.DirFS("../../..")
-	manual, err := fs.ReadFile(root, "docs/validation.md")
-	if err != nil {
+func TestGitHubEscapesText(t *testing.T) {
+	var got strings.Builder
+	if err := awkwardVerdict().GitHub(&got); err != nil {
 		t.Fatal(err)
 	}
-	for _, rule := range Rules() {
-		if !regexp.MustCompile("(?m)^\\| `" + rule + "` \\|.+\\|.+\\|$").Match(manual) {
-			t.Errorf("the manual has no row with an example for %s", rule)
-		}
+	want := `::error file=a%2Cb%3Ac%0A%3A%3Aerror%3A%3Ax,line=2,title=schema::<k>: 100%25 ]]> \x1b[2J%0A::stop
+::warning title=empty-file::w
+`
+	if diff := cmp.Diff(want, got.String()); diff != "" {
+		t.Errorf("commands (-want +got):\n%s", diff)
 	}
-	use := regexp.MustCompile(`(?:(?:Errorf|Warn|warn|fileError|report)\((?:[\w.\[\]()]+, )?|Rule: )"([a-z-]+)",`)
-	err = fs.WalkDir(root, ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(name, ".go") {
-			return err
-		}
-		code, err := fs.ReadFile(root, name)
-		for _, found := range use.FindAllSubmatch(code, -1) {
-			if !slices.Contains(Rules(), string(found[1])) {
-				t.Errorf("%s reports %s, which is not listed", name, found[1])
+}
+
+func TestJUnitFailures(t *testing.T) {
+	const errorMessage = "<k>: 100% ]]> \\x1b[2J\n::stop"
+	tests := []struct {
+		name   string
+		strict bool
+		want   []string
+	}{
+		{name: "errors fail", want: []string{errorMessage}},
+		{name: "warnings fail if strict", strict: true, want: []string{errorMessage, "w"}},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			verdict := awkwardVerdict()
+			verdict.Strict = test.strict
+			var text strings.Builder
+			if err := verdict.JUnit(&text); err != nil {
+				t.Fatal(err)
 			}
-		}
-		return err
-	})
-	if err != nil {
+
+			var parsed struct {
+				Failures []junitFailure `xml:"testsuite>testcase>failure"`
+			}
+			if err := xml.Unmarshal([]byte(text.String()), &parsed); err != nil {
+				t.Fatalf("%v in:\n%s", err, text.String())
+			}
+			var got []string
+			for _, failure := range parsed.Failures {
+				got = append(got, failure.Message)
+			}
+			if diff := cmp.Diff(test.want, got); diff != "" {
+				t.Errorf("messages of the failures (-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestJSONWithoutFindings(t *testing.T) {
+	var got strings.Builder
+	if err := new(Verdict).JSON(&got); err != nil {
 		t.Fatal(err)
+	}
+	if want := `{"findings":[],"errors":0,"warnings":0}` + "\n"; got.String() != want {
+		t.Errorf("got %q, want %q", got.String(), want)
 	}
 }

@@ -1,0 +1,41 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/unified"
+)
+
+// The escapes of a workflow command. Its properties also need them for the characters that separate properties.
+var (
+	messageEscaper  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	propertyEscaper = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// GitHub writes the workflow commands that GitHub Actions shows as annotations.
+func (v *Verdict) GitHub(out io.Writer) error {
+	for _, f := range v.Findings {
+		if _, err := fmt.Fprintln(out, workflowCommand(f)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// workflowCommand returns a line such as "::error file=a.txt,line=2,title=fields::the message".
+func workflowCommand(f unified.Finding) string {
+	var properties []string
+	if f.File != "" {
+		properties = append(properties, "file="+propertyEscaper.Replace(f.File))
+	}
+	if f.Line > 0 {
+		properties = append(properties, fmt.Sprintf("line=%d", f.Line))
+	}
+	properties = append(properties, "title="+propertyEscaper.Replace(f.Rule))
+
+	message := messageEscaper.Replace(messageWithPath(f))
+	return human.Escape(fmt.Sprintf("::%s %s::%s", f.Severity, strings.Join(properties, ","), message))
+}
