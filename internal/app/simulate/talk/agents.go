@@ -1,150 +1,131 @@
 package talk
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/babizoo/babizoo/internal/app/simulate/world"
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// view is what an agent knows of the episode in hand.
-type view struct {
-	start world.Event
-	heard []string // questions and answers by turns
+// The sides of the game.
+const (
+	roleQuestioner = "questioner"
+	roleAnswerer   = "answerer"
+)
+
+// The built-in agents.
+const (
+	kindScripted = "scripted"
+	kindTabular  = "tabular"
+)
+
+// newAgent returns the named agent for a role. saved is what was loaded for that role. It is replaced if it is of
+// another agent, and from then on holds what there is to save of this one.
+func (g *game) newAgent(ctx context.Context, role, name string, saved *agentState) (world.Agent, error) {
+	// A program's command is never saved. One that is in the file all the same must not be run.
+	savedIsProgram := saved.Kind == world.ProgramName || world.IsProgram(saved.Kind)
+	if name == saved.Kind && savedIsProgram {
+		return nil, fault.Usagef("the %s of %s was a program; name it again with --%s", role, g.options.Load, role)
+	}
+	if name != saved.Kind {
+		*saved = agentState{Kind: name}
+	}
+
+	switch {
+	case world.IsProgram(name):
+		saved.Kind = world.ProgramName
+		return g.options.Programs.Start(ctx, role, name)
+	case name == kindTabular:
+		return g.newTabular(role, saved), nil
+	case name == kindScripted:
+		return g.newScripted()
+	default:
+		return nil, fault.Usagef("there is no agent %q; there are scripted, tabular and exec:COMMAND", name)
+	}
 }
 
+// newTabular returns an agent that learns into saved.
+func (g *game) newTabular(role string, saved *agentState) world.Agent {
+	if saved.Preferences == nil {
+		saved.Preferences = preferences{}
+	}
+	var stream uint64 = questionerStream
+	if role == roleAnswerer {
+		stream = answererStream
+	}
+	return &tabularAgent{preferences: saved.Preferences, random: rand.New(rand.NewPCG(g.options.Seed, stream))}
+}
+
+func (g *game) newScripted() (world.Agent, error) {
+	rules := g.state.Rules
+	if rules.Rounds < len(task{}) || rules.QVocab < attributeCount || rules.AVocab < valuesPerAttribute {
+		return nil, fault.Usagef(
+			"scripted agents need 2 rounds, 3 symbols for the questioner and 4 for the answerer, or more")
+	}
+	return &scriptedAgent{questionSymbols: g.questionSymbols, answerSymbols: g.answerSymbols}, nil
+}
+
+// view is what an agent knows of the current episode.
+type view struct {
+	reset world.Event // the last one
+	heard []string    // the symbols since then: a question, its answer, the next question and so on
+}
+
+// Observe implements world.Agent.
 func (v *view) Observe(e world.Event) {
 	if e.Event == world.Reset {
-		v.start, v.heard = e, v.heard[:0]
-	} else if e.Role != unified.Teacher {
+		v.reset = e
+		v.heard = v.heard[:0]
+		return
+	}
+	if e.Role != unified.Teacher {
 		v.heard = append(v.heard, e.Text)
 	}
 }
 
-// scripted has a language already: a question names an attribute, and an answer its value.
-type scripted struct {
-	view
-	game *game
+func (v *view) lastHeard() string {
+	return v.heard[len(v.heard)-1]
 }
 
-func (s *scripted) Act(e world.Event) (string, error) {
-	switch task := s.start.Task; {
-	case s.start.Role == answerer:
-		attribute := slices.Index(s.game.questions, s.heard[len(s.heard)-1]) % len(attributes)
-		return e.Choices[slices.Index(values[attribute], s.start.Object[attribute])], nil
+// scriptedAgent speaks a fixed language. The n-th question symbol asks for the n-th attribute, and the n-th answer
+// symbol means that attribute's n-th value. Any further symbols, which another kind of agent may say, wrap around.
+type scriptedAgent struct {
+	view
+	questionSymbols []string
+	answerSymbols   []string
+}
+
+// Act implements world.Agent.
+func (s *scriptedAgent) Act(e world.Event) (string, error) {
+	switch {
+	case s.reset.Role == roleAnswerer:
+		return e.Choices[s.answer()], nil
 	case e.Text == "":
-		return e.Choices[slices.Index(attributes, task[len(s.heard)/2%len(task)])], nil
+		return e.Choices[s.question()], nil
 	default:
-		answer := s.heard[2*slices.Index(task, e.Text)+1]
-		return e.Choices[slices.Index(s.game.answers, answer)%valuesEach], nil
+		return e.Choices[s.guess(e.Text)], nil
 	}
 }
 
-// tables has a row of preferences, one for each choice, under each cue.
-type tables map[string][]float64
-
-// tabular learns from the reward alone, by REINFORCE. Its preference for a choice is the sum of the rows of
-// several cues, each a part of what it knows, which lets it deal with objects that it has not seen.
-type tabular struct {
-	view
-	tables   tables
-	random   *rand.Rand
-	choices  []choice // since the last reward; a reset of a memoryless answerer keeps them
-	expected float64  // the running mean of the reward
+// question returns the number of the attribute to ask for. Each round takes the task's next one.
+func (s *scriptedAgent) question() int {
+	round := len(s.heard) / 2
+	name := s.reset.Task[round%len(s.reset.Task)]
+	return slices.Index(attributeNames[:], name)
 }
 
-type choice struct {
-	rows    [][]float64
-	chances []float64
-	taken   int
+// answer returns the number of the object's value for the attribute that was just asked for.
+func (s *scriptedAgent) answer() int {
+	attribute := slices.Index(s.questionSymbols, s.lastHeard()) % attributeCount
+	return slices.Index(attributeValues[attribute][:], s.reset.Object[attribute])
 }
 
-const (
-	learningRate = 0.02
-	// decay shrinks a row each time that it is used, which frees the agents from a language that is half right.
-	decay = 0.0002
-)
-
-func (t *tabular) cues(e world.Event) (cues []string) {
-	step := strconv.Itoa(len(t.heard)) + e.Text + "|"
-	if t.start.Role == answerer {
-		for _, value := range t.start.Object {
-			cues = append(cues, step+value+"|"+t.heard[len(t.heard)-1])
-			if len(t.heard) > 1 {
-				cues = append(cues, step+value+"|"+t.heard[0]+" "+t.heard[len(t.heard)-1])
-			}
-		}
-		return cues
-	}
-	task := strings.Join(t.start.Task, " ") + "|"
-	if e.Text == "" {
-		return []string{step + task}
-	}
-	for i := 0; i < len(t.heard); i += 2 {
-		cues = append(cues, step+strconv.Itoa(i)+" "+t.heard[i]+" "+t.heard[i+1])
-	}
-	return append(cues, step+strings.Join(t.heard, " "))
-}
-
-func (t *tabular) Act(e world.Event) (string, error) {
-	c := choice{chances: make([]float64, len(e.Choices))}
-	for _, cue := range t.cues(e) {
-		row := t.tables[cue]
-		if len(row) != len(e.Choices) {
-			if row = make([]float64, len(e.Choices)); !t.start.Exam {
-				t.tables[cue] = row
-			}
-		}
-		for i, preference := range row {
-			c.chances[i] += preference
-		}
-		c.rows = append(c.rows, row)
-	}
-	best := slices.Max(c.chances)
-	if t.start.Exam {
-		return e.Choices[slices.Index(c.chances, best)], nil
-	}
-	sum := 0.0
-	for i, preference := range c.chances {
-		c.chances[i] = exp(preference - best)
-		sum += c.chances[i]
-	}
-	left := t.random.Float64()
-	for i := range c.chances {
-		if c.chances[i] /= sum; left >= 0 {
-			c.taken, left = i, left-c.chances[i]
-		}
-	}
-	t.choices = append(t.choices, c)
-	return e.Choices[c.taken], nil
-}
-
-// exp is near enough to math.Exp for x up to 0, and has the same digits on every processor.
-func exp(x float64) float64 {
-	y := max(1+float64(x/1024), 0)
-	for range 10 {
-		y *= y
-	}
-	return y
-}
-
-// Observe learns. Its conversions keep a processor from fusing a product and a sum, which rounds otherwise.
-func (t *tabular) Observe(e world.Event) {
-	if t.view.Observe(e); e.Reward == nil || t.start.Exam {
-		return
-	}
-	step := float64(learningRate * (*e.Reward - t.expected))
-	t.expected += float64(0.01 * (*e.Reward - t.expected))
-	for _, c := range t.choices {
-		c.chances[c.taken]--
-		for _, row := range c.rows {
-			for i, excess := range c.chances {
-				row[i] -= float64(step*excess) + float64(decay*row[i])
-			}
-		}
-	}
-	t.choices = t.choices[:0]
+// guess returns the number of the value that the answerer gave for an attribute.
+func (s *scriptedAgent) guess(attribute string) int {
+	round := slices.Index(s.reset.Task, attribute)
+	answer := s.heard[2*round+1]
+	return slices.Index(s.answerSymbols, answer) % valuesPerAttribute
 }

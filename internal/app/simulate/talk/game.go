@@ -1,153 +1,238 @@
 package talk
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"strconv"
 
-	"github.com/babizoo/babizoo/internal/app/score"
 	"github.com/babizoo/babizoo/internal/app/simulate/world"
-	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/data/episode"
 	"github.com/babizoo/babizoo/unified"
 )
 
+// The splits of the episodes. The last two are the exam.
 const (
-	questioner, answerer = "questioner", "answerer"
-
-	valuesEach = 4
-	objects    = valuesEach * valuesEach * valuesEach
+	splitPractice = "practice"
+	splitTrain    = "train"
+	splitHeldOut  = "validation"
 )
 
-var (
-	attributes = []string{"colour", "shape", "style"}
-	values     = [][]string{{"red", "green", "blue", "purple"}, {"square", "triangle", "circle", "star"}, {"dotted", "solid", "filled", "dashed"}}
-	tasks      = [][2]int{{0, 1}, {0, 2}, {1, 0}, {1, 2}, {2, 0}, {2, 1}}
-)
+// recorder takes finished episodes. *world.Journal is one.
+type recorder interface {
+	Add(episode *unified.Record) error
+}
 
+// game is two agents, and the rules that they play by.
 type game struct {
-	*state
-	questions, answers   []string // the symbols
-	questioner, answerer world.Agent
-	journal              *world.Journal
-	played               int
+	options Options
+	state   *state
+
+	questionSymbols []string
+	answerSymbols   []string
+	questioner      world.Agent
+	answerer        world.Agent
+
+	played int // the number of finished episodes
 }
 
-func newGame(s *state) *game {
-	g := &game{state: s}
-	for i := range s.QVocab {
-		g.questions = append(g.questions, "q"+strconv.Itoa(i))
+// newGame loads the state and starts the agents.
+func newGame(ctx context.Context, o Options) (*game, error) {
+	s, err := loadState(ctx, o)
+	if err != nil {
+		return nil, err
 	}
-	for i := range s.AVocab {
-		g.answers = append(g.answers, "a"+strconv.Itoa(i))
+	o = s.complete(o)
+	g := &game{
+		options:         o,
+		state:           s,
+		questionSymbols: symbols("q", s.QVocab),
+		answerSymbols:   symbols("a", s.AVocab),
 	}
-	return g
-}
 
-// Report is how the agents did in the exam, which has each object with each task once.
-type Report struct {
-	Practice int    `json:"practice"`
-	Train    Result `json:"train"`
-	HeldOut  Result `json:"held_out"`
-}
-
-// Result is the share of right guesses.
-type Result struct {
-	First  score.Share `json:"first"`
-	Second score.Share `json:"second"`
-	Both   score.Share `json:"both"`
-}
-
-// String returns the report for a terminal.
-func (r *Report) String() string {
-	row := func(name string, r Result) []string {
-		return []string{name, human.Number(r.Both.Total), r.First.String(), r.Second.String(), r.Both.String()}
+	g.questioner, err = g.newAgent(ctx, roleQuestioner, o.Questioner, &s.Questioner)
+	if err != nil {
+		return nil, err
 	}
-	return "After " + human.Count(r.Practice, "episode") + " of practice:\n" +
-		human.Table(1, [][]string{{"objects", "games", "first", "second", "both"}, row("train", r.Train), row("held out", r.HeldOut)})
+	g.answerer, err = g.newAgent(ctx, roleAnswerer, o.Answerer, &s.Answerer)
+	if err != nil {
+		return nil, errors.Join(err, world.Dismiss(g.questioner))
+	}
+	return g, nil
 }
 
-func (g *game) run(ctx context.Context, o *Options) (*Report, error) {
-	random := rand.New(rand.NewPCG(o.Seed, 1))
-	for g.played < o.Episodes {
-		if object := random.IntN(objects); !slices.Contains(g.HeldOut, object) {
-			if _, err := g.play(ctx, "practice", object, tasks[random.IntN(len(tasks))]); err != nil {
-				return nil, err
-			}
-			if o.Progress != nil {
-				o.Progress(int64(g.played), int64(o.Episodes))
-			}
+// symbols returns a vocabulary such as q0, q1, q2.
+func symbols(prefix string, count int) []string {
+	all := make([]string, count)
+	for i := range all {
+		all[i] = prefix + strconv.Itoa(i)
+	}
+	return all
+}
+
+func (g *game) dismissAgents() error {
+	return world.Dismiss(g.questioner, g.answerer)
+}
+
+// play runs the practice and the exam, and dismisses the agents. The report is nil unless the exam was finished.
+func (g *game) play(ctx context.Context, episodes recorder) (*Report, error) {
+	report, err := g.practiseAndExamine(ctx, episodes)
+	if err != nil {
+		_ = g.dismissAgents() // an error here would only follow from the first
+		return nil, err
+	}
+	return report, g.dismissAgents()
+}
+
+func (g *game) practiseAndExamine(ctx context.Context, episodes recorder) (*Report, error) {
+	if err := g.practise(ctx, episodes); err != nil {
+		return nil, err
+	}
+	train, err := g.examine(ctx, episodes, splitTrain)
+	if err != nil {
+		return nil, err
+	}
+	heldOut, err := g.examine(ctx, episodes, splitHeldOut)
+	if err != nil {
+		return nil, err
+	}
+	return &Report{Practice: g.options.Episodes, Train: train, HeldOut: heldOut}, nil
+}
+
+// practise plays random tasks on random train objects.
+func (g *game) practise(ctx context.Context, episodes recorder) error {
+	random := rand.New(rand.NewPCG(g.options.Seed, practiceStream))
+	for g.played < g.options.Episodes {
+		object := random.IntN(objectCount)
+		if g.state.isHeldOut(object) {
+			continue
+		}
+		t := allTasks[random.IntN(len(allTasks))]
+		if _, err := g.playEpisode(ctx, episodes, splitPractice, object, t); err != nil {
+			return err
+		}
+		if g.options.Progress != nil {
+			g.options.Progress(int64(g.played), int64(g.options.Episodes))
 		}
 	}
-	report := &Report{Practice: o.Episodes}
-	for _, heldOut := range []bool{false, true} {
-		split, result := "train", &report.Train
-		if heldOut {
-			split, result = "validation", &report.HeldOut
-		}
-		for object := range objects {
-			for i := 0; i < len(tasks) && slices.Contains(g.HeldOut, object) == heldOut; i++ {
-				t, err := g.play(ctx, split, object, tasks[i])
-				if err != nil {
-					return nil, err
-				}
-				result.First.Add(t.Guess[0] == t.Truth[0])
-				result.Second.Add(t.Guess[1] == t.Truth[1])
-				result.Both.Add(t.Reward() > 0)
-			}
-		}
-	}
-	return report, nil
+	return nil
 }
 
-// play plays one episode, and keeps it.
-func (g *game) play(ctx context.Context, split string, object int, task [2]int) (t episode.Talk, _ error) {
-	for _, of := range values {
-		t.Image, object = append(t.Image, of[object%valuesEach]), object/valuesEach
-	}
-	for _, attribute := range task {
-		t.Task, t.Truth = append(t.Task, attributes[attribute]), append(t.Truth, t.Image[attribute])
-	}
-	id, exam := strconv.Itoa(g.played), split != "practice"
-	act := func(agent world.Agent, what string, choices []string) (string, error) {
-		return world.Choose(agent, world.Event{Event: world.Act, ID: id + "/" + strconv.Itoa(len(t.Chat)+len(t.Guess)), Text: what, Choices: choices})
-	}
-	g.questioner.Observe(world.Event{Event: world.Reset, ID: id, Role: questioner, Task: t.Task, Exam: exam})
-	for round := range g.Rounds {
-		if round == 0 || g.Memoryless {
-			g.answerer.Observe(world.Event{Event: world.Reset, ID: id, Role: answerer, Object: t.Image, Exam: exam})
+// examine plays every task on every object of a split.
+func (g *game) examine(ctx context.Context, episodes recorder, split string) (Result, error) {
+	var result Result
+	wantHeldOut := split == splitHeldOut
+	for object := range objectCount {
+		if g.state.isHeldOut(object) != wantHeldOut {
+			continue
 		}
-		for _, turn := range []struct {
-			agent   world.Agent
-			role    string
-			symbols []string
-		}{{g.questioner, unified.User, g.questions}, {g.answerer, unified.System, g.answers}} {
-			symbol, err := act(turn.agent, "", turn.symbols)
+		for _, t := range allTasks {
+			talk, err := g.playEpisode(ctx, episodes, split, object, t)
 			if err != nil {
-				return t, err
+				return Result{}, err
 			}
-			t.Chat = append(t.Chat, symbol)
-			world.Tell(turn.role, symbol, nil, g.questioner, g.answerer)
+			result.add(talk)
 		}
 	}
-	for _, attribute := range task {
-		guess, err := act(g.questioner, attributes[attribute], values[attribute])
-		if err != nil {
-			return t, err
-		}
-		t.Guess = append(t.Guess, guess)
+	return result, nil
+}
+
+// playEpisode plays one task on one object, and records it.
+func (g *game) playEpisode(
+	ctx context.Context, episodes recorder, split string, object int, t task,
+) (*episode.Talk, error) {
+	talk := &episode.Talk{Image: valuesOf(object)}
+	for _, attribute := range t {
+		talk.Task = append(talk.Task, attributeNames[attribute])
+		talk.Truth = append(talk.Truth, talk.Image[attribute])
 	}
-	world.Tell(unified.Teacher, "", new(t.Reward()), g.questioner, g.answerer)
+
+	c := conversation{game: g, id: strconv.Itoa(g.played), exam: split != splitPractice, talk: talk}
+	if err := c.chat(); err != nil {
+		return nil, err
+	}
+	if err := c.guess(t); err != nil {
+		return nil, err
+	}
+	world.Tell(unified.Teacher, "", new(talk.Reward()), g.questioner, g.answerer)
 	g.played++
-	r := &unified.Record{
-		Dataset: episode.Dataset, Subset: g.Questioner.Agent + "-" + g.Answerer.Agent, Split: split,
-		Source: &unified.Source{File: fmt.Sprintf("%s-%s_%s.json", g.Questioner.Agent, g.Answerer.Agent, split), Format: episode.Dataset},
+
+	record := g.newRecord(split)
+	if err := talk.Fill(record); err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(t.Fill(r), ctx.Err()); err != nil {
-		return t, err
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	return t, g.journal.Add(r)
+	return talk, episodes.Add(record)
+}
+
+// newRecord returns a record that has only its names.
+func (g *game) newRecord(split string) *unified.Record {
+	subset := g.state.Questioner.Kind + "-" + g.state.Answerer.Kind
+	return &unified.Record{
+		Dataset: episode.Dataset,
+		Subset:  subset,
+		Split:   split,
+		Source:  &unified.Source{File: fmt.Sprintf("%s_%s.json", subset, split), Format: episode.Dataset},
+	}
+}
+
+// conversation is an episode in progress.
+type conversation struct {
+	*game
+	id   string
+	exam bool
+	talk *episode.Talk
+}
+
+// chat resets the agents, and plays the rounds.
+func (c *conversation) chat() error {
+	questionerReset := world.Event{Event: world.Reset, ID: c.id, Role: roleQuestioner, Task: c.talk.Task, Exam: c.exam}
+	answererReset := world.Event{Event: world.Reset, ID: c.id, Role: roleAnswerer, Object: c.talk.Image, Exam: c.exam}
+
+	c.questioner.Observe(questionerReset)
+	for round := range c.state.Rounds {
+		if round == 0 || c.state.Memoryless {
+			c.answerer.Observe(answererReset)
+		}
+		if err := c.speak(c.questioner, unified.User, c.questionSymbols); err != nil {
+			return err
+		}
+		if err := c.speak(c.answerer, unified.System, c.answerSymbols); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// speak has an agent choose a symbol, which both agents then hear under the given role.
+func (c *conversation) speak(agent world.Agent, role string, symbols []string) error {
+	symbol, err := c.choose(agent, "", symbols)
+	if err != nil {
+		return err
+	}
+	c.talk.Chat = append(c.talk.Chat, symbol)
+	world.Tell(role, symbol, nil, c.questioner, c.answerer)
+	return nil
+}
+
+// guess has the questioner name a value for each attribute of the task.
+func (c *conversation) guess(t task) error {
+	for _, attribute := range t {
+		value, err := c.choose(c.questioner, attributeNames[attribute], attributeValues[attribute][:])
+		if err != nil {
+			return err
+		}
+		c.talk.Guess = append(c.talk.Guess, value)
+	}
+	return nil
+}
+
+// choose asks an agent for one of the choices. attribute is what a guess is about, and "" for a symbol.
+func (c *conversation) choose(agent world.Agent, attribute string, choices []string) (string, error) {
+	step := len(c.talk.Chat) + len(c.talk.Guess)
+	id := c.id + "/" + strconv.Itoa(step)
+	return world.Choose(agent, world.Event{Event: world.Act, ID: id, Text: attribute, Choices: choices})
 }

@@ -1,145 +1,95 @@
-// Package talk is the game Task & Talk: an answerer sees an object, a questioner must name two of its
+// Package talk simulates the game Task & Talk. An answerer sees an object, a questioner must name two of its
 // attributes, and they have only a few symbols to talk with.
 package talk
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"slices"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/app/simulate/world"
-	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/data/episode"
 	"github.com/babizoo/babizoo/pipeline"
 )
 
-// DefaultEpisodes is how long new tabular agents practise.
+// DefaultEpisodes is how many episodes new tabular agents practise for.
 const DefaultEpisodes = 100_000
 
-// Rules are the world's options. In Options, a zero is the loaded value, or else the default.
+// gameName marks the saved files of this simulation.
+const gameName = "talk"
+
+// Each use of chance draws from its own random stream of the seed.
+const (
+	heldOutStream    = 0
+	practiceStream   = 1
+	questionerStream = 2
+	answererStream   = 3
+)
+
+// Rules are the settings of the game.
 type Rules struct {
-	Rounds     int  `json:"rounds"`
-	QVocab     int  `json:"q_vocab"`
-	AVocab     int  `json:"a_vocab"`
+	// Rounds is how many times the questioner and the answerer each say a symbol.
+	Rounds int `json:"rounds"`
+	// QVocab is the number of the questioner's symbols.
+	QVocab int `json:"q_vocab"`
+	// AVocab is the number of the answerer's symbols.
+	AVocab int `json:"a_vocab"`
+	// Memoryless resets the answerer before every round.
 	Memoryless bool `json:"memoryless"`
 }
 
-// Options are the choices for Run.
+// Options are the choices for Run. A rule or an agent that is not set is that of the loaded file, or else the default.
 type Options struct {
 	Rules
+	// Questioner and Answerer are each "scripted", "tabular" or "exec:COMMAND".
 	Questioner, Answerer string
-	// Episodes is how many are for practice; below 0, DefaultEpisodes if an agent is new and tabular, and else none.
-	Episodes   int
-	Seed       uint64
-	Save, Load string
-	Workers    int
-	Programs   world.Programs
-	Progress   func(done, total int64)
+	// Episodes is the number of practice episodes. A negative number means DefaultEpisodes if an agent is tabular and
+	// has not learned anything yet, and otherwise none.
+	Episodes int
+	Seed     uint64
+	// Save, if set, names the file to write the rules and the agents to at the end.
+	Save string
+	// Load, if set, names a saved file to go on from.
+	Load     string
+	Workers  int
+	Programs world.Programs
+	// Progress, if set, gets the number of practice episodes played.
+	Progress func(done, total int64)
 }
 
-// state is what is saved.
-type state struct {
-	Rules
-	HeldOut    []int `json:"held_out"` // the objects' numbers
-	Questioner seat  `json:"questioner"`
-	Answerer   seat  `json:"answerer"`
-}
-
-// seat is an agent by its name, with what it has learned.
-type seat struct {
-	Agent  string `json:"agent"`
-	Tables tables `json:"tables,omitzero"`
-}
-
-const name = "talk"
-
-// Run has the agents practise on the train objects, examines them on every object and task, and writes all
-// episodes to out. If an agent fails, it writes those that were finished.
+// Run has the agents practise on the train objects, examines them on every object and task, and writes all episodes
+// to out as a corpus. If an agent fails, Run writes the episodes that were finished.
 func Run(ctx context.Context, out string, o Options) (*Report, pipeline.Summary, error) {
-	var none pipeline.Summary
-	s, err := o.settle(ctx)
+	g, err := newGame(ctx, o)
 	if err != nil {
-		return nil, none, err
+		return nil, pipeline.Summary{}, err
 	}
-	g := newGame(s)
-	if g.questioner, err = o.newAgent(ctx, g, questioner, &s.Questioner); err != nil {
-		return nil, none, err
-	}
-	if g.answerer, err = o.newAgent(ctx, g, answerer, &s.Answerer); err == nil {
-		g.journal, err = world.NewJournal(ctx, out, o.Load)
-	}
+	journal, err := world.NewJournal(ctx, out, o.Load)
 	if err != nil {
-		return nil, none, errors.Join(err, world.Dismiss(g.questioner, g.answerer))
+		return nil, pipeline.Summary{}, errors.Join(err, g.dismissAgents())
 	}
-	report, err := g.run(ctx, &o)
-	err = cmp.Or(err, world.Dismiss(g.questioner, g.answerer))
-	summary, err := g.journal.Finish(ctx, adapters.Descriptor{
-		Name: episode.Dataset, License: "none: the episodes are simulated", Citation: episode.Citation,
-		Description: fmt.Sprintf("Simulated games of Task & Talk between the questioner %s and the answerer %s, with %s, vocabularies of %d and %d, "+
-			"memoryless %t and seed %d.", s.Questioner.Agent, s.Answerer.Agent, human.Count(s.Rounds, "round"), s.QVocab, s.AVocab, s.Memoryless, o.Seed),
-	}, o.Workers, err)
-	if err == nil {
-		err = world.Save(ctx, o.Save, name, s)
+
+	report, playErr := g.play(ctx, journal)
+	summary, err := journal.Finish(ctx, describe(g.state, o.Seed), o.Workers, playErr)
+	if err != nil {
+		return report, summary, err
 	}
-	return report, summary, err
+	return report, summary, world.Save(ctx, o.Save, gameName, g.state)
 }
 
-func (o *Options) settle(ctx context.Context) (*state, error) {
-	const most = 100
-	s := &state{Rules: Rules{cmp.Or(o.Rounds, 2), cmp.Or(o.QVocab, 3), cmp.Or(o.AVocab, 4), o.Memoryless}}
-	s.HeldOut = slices.Sorted(slices.Values(rand.New(rand.NewPCG(o.Seed, 0)).Perm(objects)[:(objects+4)/5]))
-	if err := world.Load(ctx, o.Load, name, s); err != nil {
-		return nil, err
-	}
-	given := Rules{cmp.Or(o.Rounds, s.Rounds), cmp.Or(o.QVocab, s.QVocab), cmp.Or(o.AVocab, s.AVocab), o.Memoryless || s.Memoryless}
-	switch {
-	case given != s.Rules:
-		return nil, fault.Usagef("the agents in %s play by other options; leave out --rounds, --q-vocab, --a-vocab and --memoryless", o.Load)
-	case min(s.Rounds, s.QVocab, s.AVocab) < 1 || max(s.Rounds, s.QVocab, s.AVocab) > most || len(s.HeldOut) >= objects || o.Workers < 0:
-		return nil, fault.Usagef("--rounds, --q-vocab and --a-vocab take a number from 1 to %d, and --workers one from 1", most)
-	}
-	o.Questioner, o.Answerer = cmp.Or(o.Questioner, s.Questioner.Agent, "tabular"), cmp.Or(o.Answerer, s.Answerer.Agent, "tabular")
-	if o.Episodes < 0 {
-		if o.Episodes = 0; o.Questioner == "tabular" && s.Questioner.Tables == nil || o.Answerer == "tabular" && s.Answerer.Tables == nil {
-			o.Episodes = DefaultEpisodes
-		}
-	}
-	return s, nil
-}
+// describe returns the description of the episodes.
+func describe(s *state, seed uint64) adapters.Descriptor {
+	description := fmt.Sprintf(
+		"Simulated games of Task & Talk between the questioner %s and the answerer %s, with %s, "+
+			"vocabularies of %d and %d, memoryless %t and seed %d.",
+		s.Questioner.Kind, s.Answerer.Kind, human.Count(s.Rounds, "round"), s.QVocab, s.AVocab, s.Memoryless, seed)
 
-// newAgent leaves in the seat what may be saved of the agent, which a command may not: loading would run it.
-func (o *Options) newAgent(ctx context.Context, g *game, role string, s *seat) (world.Agent, error) {
-	agent, stream := o.Questioner, uint64(2)
-	if role == answerer {
-		agent, stream = o.Answerer, 3
+	return adapters.Descriptor{
+		Name:        episode.Dataset,
+		License:     "none: the episodes are simulated",
+		Citation:    episode.Citation,
+		Description: description,
 	}
-	if agent != s.Agent {
-		*s = seat{Agent: agent}
-	} else if world.IsProgram(agent) || agent == "exec" {
-		return nil, fault.Usagef("the %s of %s was a program; name it again with --%s", role, o.Load, role)
-	}
-	switch {
-	case world.IsProgram(agent):
-		s.Agent = "exec"
-		program, err := o.Programs.Start(ctx, role, agent)
-		if err != nil {
-			return nil, err
-		}
-		return program, nil
-	case agent == "tabular":
-		if s.Tables == nil {
-			s.Tables = tables{}
-		}
-		return &tabular{tables: s.Tables, random: rand.New(rand.NewPCG(o.Seed, stream))}, nil
-	case agent != "scripted":
-		return nil, fault.Usagef("there is no agent %q; there are scripted, tabular and exec:COMMAND", agent)
-	case g.Rounds < 2 || g.QVocab < len(attributes) || g.AVocab < valuesEach:
-		return nil, fault.Usagef("scripted agents need 2 rounds, 3 symbols for the questioner and 4 for the answerer, or more")
-	}
-	return &scripted{game: g}, nil
 }

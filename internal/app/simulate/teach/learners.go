@@ -1,9 +1,7 @@
 package teach
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -12,124 +10,81 @@ import (
 	"github.com/babizoo/babizoo/internal/app/score"
 	"github.com/babizoo/babizoo/internal/app/simulate/world"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/base/words"
-	"github.com/babizoo/babizoo/internal/data/fingerprint"
-	"github.com/babizoo/babizoo/unified"
 )
 
+// noIdea is a built-in learner's reply when it has nothing else to try.
 const noIdea = "I do not know"
 
-func (o *Options) newLearner(ctx context.Context, s *state, t *teacher) (world.Agent, error) {
-	rate, isPolicy := strings.CutPrefix(s.Learner, "policy:")
-	switch accuracy, err := strconv.ParseFloat(rate, 64); {
-	case world.IsProgram(s.Learner):
+// newLearner returns the learner that the state names. gold is where the teacher keeps the current question's answer.
+func newLearner(ctx context.Context, o Options, s *state, gold *score.Gold) (world.Agent, error) {
+	if world.IsProgram(s.Learner) {
 		return o.Programs.Start(ctx, "learner", s.Learner)
-	case s.Learner == "memory":
-		if s.Memory = cmp.Or(s.Memory, new(memory)); s.Memory.Prompts == nil || s.Memory.Replies == nil {
-			s.Memory.Prompts, s.Memory.Replies = map[string]recollection{}, map[string]record{}
+	}
+	if s.Learner == "memory" {
+		if s.Memory == nil {
+			s.Memory = new(memoryLearner)
 		}
+		s.Memory.initMaps()
 		return s.Memory, nil
-	case isPolicy && err == nil && 0 <= accuracy && accuracy <= 1:
-		return &policy{accuracy: accuracy, gold: &t.gold, random: rand.New(rand.NewPCG(o.Seed, 2))}, nil
 	}
-	return nil, fault.Usagef("there is no learner %q; there are policy:P with P from 0 to 1, memory and exec:COMMAND", s.Learner)
+	if accuracy, ok := parsePolicy(s.Learner); ok {
+		random := rand.New(rand.NewPCG(o.Seed, learnerStream))
+		return &policyLearner{accuracy: accuracy, gold: gold, random: random}, nil
+	}
+	return nil, fault.Usagef(
+		"there is no learner %q; there are policy:P with P from 0 to 1, memory and exec:COMMAND", s.Learner)
 }
 
-// recent holds the last few distinct answers.
-type recent []string
-
-func (r *recent) add(answer string) {
-	const most = 64
-	if !slices.Contains(*r, answer) {
-		*r = append((*r)[max(len(*r)-most+1, 0):], answer)
+// parsePolicy returns the P of "policy:P".
+func parsePolicy(learner string) (accuracy float64, ok bool) {
+	number, isPolicy := strings.CutPrefix(learner, "policy:")
+	if !isPolicy {
+		return 0, false
 	}
+	accuracy, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		return 0, false
+	}
+	return accuracy, 0 <= accuracy && accuracy <= 1
 }
 
-// policy stands in for a learner of a given accuracy, and so is the only one who looks at the teacher's gold.
-// Its wrong replies are other candidates, or the answers to recent questions.
-type policy struct {
+// policyLearner simulates a learner with a given accuracy. It is the only learner that sees the gold answer.
+type policyLearner struct {
 	accuracy float64
 	gold     *score.Gold
 	random   *rand.Rand
-	answers  recent
+	answers  recentAnswers
 }
 
-func (*policy) Observe(world.Event) {}
+// Observe implements world.Agent. A policy does not learn.
+func (*policyLearner) Observe(world.Event) {}
 
-func (p *policy) Act(e world.Event) (string, error) {
-	if p.answers.add(p.gold.Completion); p.random.Float64() < p.accuracy {
+// Act implements world.Agent. A wrong reply is another candidate if there is one, or else a recent question's answer.
+func (p *policyLearner) Act(e world.Event) (string, error) {
+	p.answers.add(p.gold.Completion)
+	if p.random.Float64() < p.accuracy {
 		return p.gold.Completion, nil
 	}
-	for _, options := range [][]string{e.Choices, p.answers, {noIdea}} {
-		if wrong := slices.DeleteFunc(slices.Clone(options), p.gold.Right); len(wrong) > 0 {
-			return wrong[p.random.IntN(len(wrong))], nil
+	for _, replies := range [][]string{e.Choices, p.answers, {noIdea}} {
+		wrong := slices.DeleteFunc(slices.Clone(replies), p.gold.Right)
+		if len(wrong) > 0 {
+			return pick(p.random, wrong), nil
 		}
 	}
 	return "", nil
 }
 
-// memory learns from what it hears. It remembers for each prompt what was right and what was wrong, and
-// otherwise tries the candidate, the word of the prompt or the recent answer that has done best so far.
-type memory struct {
-	Prompts map[string]recollection `json:"prompts"` // by hash
-	Replies map[string]record       `json:"replies"`
-	Answers recent                  `json:"answers"`
+const maxRecentAnswers = 64
 
-	prompt, reply string // in hand; no reply once it is judged
-}
+// recentAnswers holds the last few distinct answers, oldest first.
+type recentAnswers []string
 
-type recollection struct {
-	Right string   `json:"right,omitzero"`
-	Wrong []string `json:"wrong,omitzero"`
-}
-
-type record struct {
-	Wins  int `json:"wins"`
-	Tries int `json:"tries"`
-}
-
-func (m *memory) Act(e world.Event) (string, error) {
-	m.prompt = fmt.Sprintf("%016x", fingerprint.Text(e.Prompt, 0).Lo)
-	known, options := m.Prompts[m.prompt], e.Choices
-	if len(options) == 0 {
-		options = slices.Concat([]string{"yes", "no"}, m.Answers, strings.FieldsFunc(e.Prompt, func(r rune) bool { return !words.IsWordRune(r) }))
-	}
-	best := -1.0
-	m.reply = noIdea
-	for _, option := range options { // of equals, the one nearest to the question
-		r := m.Replies[option]
-		if promise := (float64(r.Wins) + 0.25) / float64(r.Tries+1); promise >= best && !slices.Contains(known.Wrong, option) {
-			m.reply, best = option, promise
-		}
-	}
-	m.reply = cmp.Or(known.Right, m.reply)
-	return m.reply, nil
-}
-
-func (m *memory) Observe(e world.Event) {
-	rewarded := e.Reward != nil && *e.Reward > 0
-	if e.Role == unified.System && rewarded {
-		m.learn(e.Text)
-	}
-	if e.Role != unified.Teacher {
+func (r *recentAnswers) add(answer string) {
+	if slices.Contains(*r, answer) {
 		return
 	}
-	if m.reply != "" {
-		r := m.Replies[m.reply]
-		if r.Tries++; rewarded || slices.Contains(praise, e.Text) {
-			r.Wins++
-			m.learn(m.reply)
-		} else {
-			m.Prompts[m.prompt] = recollection{Wrong: append(m.Prompts[m.prompt].Wrong, m.reply)}
-		}
-		m.Replies[m.reply], m.reply = r, ""
+	*r = append(*r, answer)
+	if excess := len(*r) - maxRecentAnswers; excess > 0 {
+		*r = (*r)[excess:]
 	}
-	if _, answer, told := strings.Cut(e.Text, answerIs); told && !strings.Contains(e.Text, factIs) {
-		m.learn(strings.TrimSuffix(answer, "."))
-	}
-}
-
-func (m *memory) learn(answer string) {
-	m.Prompts[m.prompt] = recollection{Right: answer}
-	m.Answers.add(answer)
 }

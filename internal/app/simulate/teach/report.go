@@ -6,24 +6,25 @@ import (
 
 	"github.com/babizoo/babizoo/internal/app/score"
 	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// stretches is how many parts of a pass are reported.
-const stretches = 10
+// tenths is the number of steps in which a pass is reported, to show how a learner improves.
+const tenths = 10
 
 // Report is the learner's accuracy.
 type Report struct {
 	All    score.Share `json:"all"`
 	Splits []*Split    `json:"splits"`
 	Passes []Pass      `json:"passes"`
-	// Hinted counts the questions that had no supporting fact to give.
+	// Hinted counts the wrong replies that got a hint because their question had no supporting fact.
 	Hinted int64 `json:"hinted"`
 
-	byName map[[3]string]*Split
+	splitsByKey map[selection.Key]*Split
 }
 
-// Split is a split of the questions, over all passes.
+// Split is the accuracy on one split of the questions, over all passes.
 type Split struct {
 	Dataset string `json:"dataset"`
 	Subset  string `json:"subset"`
@@ -31,53 +32,78 @@ type Split struct {
 	score.Share
 }
 
-// Pass is once through the records.
+// Pass is the accuracy in one pass through the records.
 type Pass struct {
 	score.Share
-	Tenths [stretches]score.Share `json:"tenths"`
+	// Tenths has the accuracy on each tenth of the records, in the order of teaching.
+	Tenths [tenths]score.Share `json:"tenths"`
 }
 
-func (r *Report) add(source *unified.Record, pass, stretch int, verdicts []bool) {
-	name := [3]string{source.Dataset, source.Subset, source.Split}
-	for _, right := range verdicts {
-		if r.byName == nil {
-			r.byName = map[[3]string]*Split{}
-		}
-		if r.byName[name] == nil {
-			r.byName[name] = &Split{Dataset: name[0], Subset: name[1], Split: name[2]}
-			r.Splits = append(r.Splits, r.byName[name])
-		}
-		if len(r.Passes) == pass {
-			r.Passes = append(r.Passes, Pass{})
-		}
-		for _, share := range []*score.Share{&r.All, &r.byName[name].Share, &r.Passes[pass].Share, &r.Passes[pass].Tenths[stretch]} {
-			share.Add(right)
-		}
+// add counts the reply to one question of a record. pass and tenth are numbered from 0.
+func (r *Report) add(source *unified.Record, pass, tenth int, right bool) {
+	if pass == len(r.Passes) {
+		r.Passes = append(r.Passes, Pass{})
 	}
+	r.All.Add(right)
+	r.splitOf(source).Add(right)
+	r.Passes[pass].Add(right)
+	r.Passes[pass].Tenths[tenth].Add(right)
+}
+
+// splitOf returns the Split that counts a record, and creates it if need be.
+func (r *Report) splitOf(source *unified.Record) *Split {
+	key := selection.Key{Dataset: source.Dataset, Subset: source.Subset, Split: source.Split}
+	if split, ok := r.splitsByKey[key]; ok {
+		return split
+	}
+
+	if r.splitsByKey == nil {
+		r.splitsByKey = map[selection.Key]*Split{}
+	}
+	split := &Split{Dataset: key.Dataset, Subset: key.Subset, Split: key.Split}
+	r.splitsByKey[key] = split
+	r.Splits = append(r.Splits, split)
+	return split
 }
 
 // String returns the report for a terminal.
 func (r *Report) String() string {
-	splits := [][]string{{"split", "questions", "accuracy"}}
-	for _, s := range r.Splits {
-		splits = append(splits, []string{s.Dataset + "/" + s.Subset + "/" + s.Split, human.Number(s.Total), s.String()})
-	}
-	passes := [][]string{{"pass", "accuracy"}}
-	for i := range stretches {
-		passes[0] = append(passes[0], fmt.Sprintf("%d/%d", i+1, stretches))
-	}
-	for i, p := range r.Passes {
-		row := []string{strconv.Itoa(i + 1), p.String()}
-		for _, tenth := range p.Tenths {
-			if row = append(row, tenth.String()); tenth.Total == 0 {
-				row[len(row)-1] = "-"
-			}
-		}
-		passes = append(passes, row)
-	}
-	text := human.Table(1, splits) + "\nOver time, by tenths of the records:\n" + human.Table(1, passes)
+	text := r.splitsTable() + "\nOver time, by tenths of the records:\n" + r.passesTable()
 	if r.Hinted > 0 {
 		text += fmt.Sprintf("\nFor want of a supporting fact, %s got a hint.\n", human.Count(r.Hinted, "wrong answer"))
 	}
 	return text
+}
+
+// textColumns is how many columns of each table hold text. The others hold numbers.
+const textColumns = 1
+
+func (r *Report) splitsTable() string {
+	rows := [][]string{{"split", "questions", "accuracy"}}
+	for _, s := range r.Splits {
+		name := s.Dataset + "/" + s.Subset + "/" + s.Split
+		rows = append(rows, []string{name, human.Number(s.Total), s.String()})
+	}
+	return human.Table(textColumns, rows)
+}
+
+func (r *Report) passesTable() string {
+	header := []string{"pass", "accuracy"}
+	for i := range tenths {
+		header = append(header, fmt.Sprintf("%d/%d", i+1, tenths))
+	}
+
+	rows := [][]string{header}
+	for i, pass := range r.Passes {
+		row := []string{strconv.Itoa(i + 1), pass.String()}
+		for _, tenth := range pass.Tenths {
+			cell := "-"
+			if tenth.Total > 0 {
+				cell = tenth.String()
+			}
+			row = append(row, cell)
+		}
+		rows = append(rows, row)
+	}
+	return human.Table(textColumns, rows)
 }

@@ -1,5 +1,5 @@
-// Package teach is the human-in-the-loop simulator: a teacher asks a corpus's questions, judges a learner's
-// replies, and gives feedback as in the ten tasks of Dialog-based Language Learning.
+// Package teach is the human-in-the-loop simulator. A teacher asks a corpus's questions, checks a learner's replies,
+// and gives feedback as in the ten tasks of Dialog-based Language Learning (DBLL).
 package teach
 
 import (
@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -15,139 +14,198 @@ import (
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/app/simulate/world"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/data/dialog"
-	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline"
 )
 
-// Options are the choices for Run. Feedback and Learner may come from the file to load.
+const (
+	// gameName marks the saved files of this simulation.
+	gameName = "teach"
+	// datasetName is the dataset of the episodes.
+	datasetName = "hitl"
+)
+
+// The teacher and the learner each draw from their own random stream of the seed.
+const (
+	teacherStream = 1
+	learnerStream = 2
+)
+
+// Options are the choices for Run.
 type Options struct {
-	Feedback, Learner string
-	Selection         corpus.Selection
-	Passes            int
-	Seed              uint64
-	Save, Load        string
-	Workers           int
-	Programs          world.Programs
-	Progress          func(done, total int64)
+	// Feedback is one of Feedbacks. If it is "", that of the loaded file is used.
+	Feedback string
+	// Learner is "policy:P", "memory" or "exec:COMMAND". If it is "", that of the loaded file is used.
+	Learner   string
+	Selection corpus.Selection
+	// Passes is how many times the selected records are taught.
+	Passes int
+	Seed   uint64
+	// Save, if set, names the file to write the feedback and the learner to at the end.
+	Save string
+	// Load, if set, names a saved file to go on from.
+	Load     string
+	Workers  int
+	Programs world.Programs
+	// Progress, if set, gets the number of records taught, over all passes.
+	Progress func(done, total int64)
 }
 
-// state is what is saved.
-type state struct {
-	Feedback string  `json:"feedback"`
-	Learner  string  `json:"learner"`
-	Memory   *memory `json:"memory,omitzero"`
-}
-
-const game = "teach"
-
-// Run plays the selected records of the corpus at location, and writes the episodes to out. If the learner
-// fails, it writes those that were finished, and returns their report with the error.
+// Run teaches the selected records of the corpus at location, and writes the episodes to out as a corpus. If the
+// learner fails, Run writes the episodes that were finished, and returns their report with the error.
 func Run(ctx context.Context, location, out string, o Options) (*Report, pipeline.Summary, error) {
-	var none pipeline.Summary
-	s, err := o.settle(ctx)
+	s, err := newSimulation(ctx, location, o)
 	if err != nil {
-		return nil, none, err
-	}
-	c, err := corpus.Open(ctx, location)
-	if err != nil {
-		return nil, none, err
-	}
-	shards, err := c.Shards(o.Selection)
-	if err != nil {
-		return nil, none, err
-	}
-	// A learner that learns should meet train first.
-	slices.SortStableFunc(shards, func(a, b corpus.File) int { return cmp.Compare(splitOrder(a), splitOrder(b)) })
-	t := &teacher{feedback: s.Feedback, random: rand.New(rand.NewPCG(o.Seed, 1)), report: new(Report)}
-	if t.linearizer, err = linearize.New(linearize.Options{Tasks: dialog.ReplyTasks()}); err != nil {
-		return nil, none, err
-	}
-	if t.learner, err = o.newLearner(ctx, s, t); err != nil {
-		return nil, none, err
+		return nil, pipeline.Summary{}, err
 	}
 	journal, err := world.NewJournal(ctx, out, location, o.Load)
 	if err != nil {
-		return nil, none, errors.Join(err, world.Dismiss(t.learner))
+		return nil, pipeline.Summary{}, errors.Join(err, world.Dismiss(s.teacher.learner))
 	}
-	err = o.play(ctx, t, c, shards, journal)
-	if err = cmp.Or(err, world.Dismiss(t.learner)); err == nil && t.report.All.Total == 0 {
-		err = fault.Usagef("the selected records have no questions with gold answers")
+
+	playErr := s.play(ctx, journal)
+	summary, err := journal.Finish(ctx, s.describe(), o.Workers, playErr)
+	if err != nil {
+		return s.report, summary, err
 	}
-	summary, err := journal.Finish(ctx, o.describe(s, c, shards), o.Workers, err)
-	if err == nil {
-		err = world.Save(ctx, o.Save, game, s)
-	}
-	return t.report, summary, err
+	return s.report, summary, world.Save(ctx, o.Save, gameName, s.state)
 }
 
-func splitOrder(f corpus.File) int {
-	return -slices.Index([]string{"validation", "train"}, f.Split)
+// simulation is one call of Run.
+type simulation struct {
+	options Options
+	state   *state
+	corpus  *corpus.Corpus
+	shards  []corpus.File // in the order of teaching
+	teacher *teacher
+	report  *Report
 }
 
-func (o *Options) settle(ctx context.Context) (*state, error) {
-	s := new(state)
-	if err := world.Load(ctx, o.Load, game, s); err != nil {
+// newSimulation opens the corpus and starts the learner.
+func newSimulation(ctx context.Context, location string, o Options) (*simulation, error) {
+	state, err := loadState(ctx, o)
+	if err != nil {
 		return nil, err
 	}
-	switch {
-	case o.Load != "" && (o.Learner != "" && o.Learner != s.Learner || world.IsProgram(s.Learner)):
-		return nil, fault.Usagef("%s holds the learner %.40q; leave --learner out", o.Load, s.Learner)
-	case o.Passes < 1 || o.Workers < 0:
-		return nil, fault.Usagef("--passes and --workers take a number from 1")
-	case o.Save != "" && world.IsProgram(o.Learner):
-		return nil, fault.Usagef("--save keeps only a built-in learner")
+	c, err := corpus.Open(ctx, location)
+	if err != nil {
+		return nil, err
 	}
-	s.Feedback, s.Learner = cmp.Or(o.Feedback, s.Feedback), cmp.Or(o.Learner, s.Learner)
-	if !slices.Contains(Feedbacks(), s.Feedback) || s.Learner == "" {
-		return nil, fault.Usagef("name the --feedback, from rl1 to rl10, and the --learner: policy:P, memory or exec:COMMAND")
+	shards, err := c.Shards(o.Selection)
+	if err != nil {
+		return nil, err
 	}
-	return s, nil
+	slices.SortStableFunc(shards, func(a, b corpus.File) int {
+		return cmp.Compare(splitRank(a.Split), splitRank(b.Split))
+	})
+
+	report := new(Report)
+	t, err := newTeacher(state.Feedback, o.Seed, report)
+	if err != nil {
+		return nil, err
+	}
+	t.learner, err = newLearner(ctx, o, state, &t.gold)
+	if err != nil {
+		return nil, err
+	}
+	return &simulation{options: o, state: state, corpus: c, shards: shards, teacher: t, report: report}, nil
 }
 
-func (o *Options) play(ctx context.Context, t *teacher, c *corpus.Corpus, shards []corpus.File, journal *world.Journal) error {
-	var records int64
-	for _, f := range shards {
-		records += f.Rows
+// splitRank orders the splits so that a learner is trained before it is tested.
+func splitRank(split string) int {
+	switch split {
+	case "train":
+		return 0
+	case "validation":
+		return 1
+	default:
+		return 2
 	}
-	for pass := range o.Passes {
-		done := int64(0)
-		for source, err := range c.Read(ctx, shards...) {
-			if err != nil {
+}
+
+// play teaches all passes, and dismisses the learner.
+func (s *simulation) play(ctx context.Context, journal *world.Journal) error {
+	for pass := range s.options.Passes {
+		if err := s.playPass(ctx, journal, pass); err != nil {
+			_ = world.Dismiss(s.teacher.learner) // an error here would only follow from the first
+			return err
+		}
+	}
+	if err := world.Dismiss(s.teacher.learner); err != nil {
+		return err
+	}
+	if s.report.All.Total == 0 {
+		return fault.Usagef("the selected records have no questions with gold answers")
+	}
+	return nil
+}
+
+// playPass teaches each record once. Passes are numbered from 0.
+func (s *simulation) playPass(ctx context.Context, journal *world.Journal, pass int) error {
+	var records int64
+	for _, shard := range s.shards {
+		records += shard.Rows
+	}
+
+	var done int64
+	for source, err := range s.corpus.Read(ctx, s.shards...) {
+		if err != nil {
+			return err
+		}
+		episode, outcomes, err := s.teacher.teach(source)
+		if err != nil {
+			return err
+		}
+		if len(outcomes) > 0 {
+			if err := journal.Add(episode); err != nil {
 				return err
 			}
-			episode, verdicts, err := t.teach(source)
-			if err == nil && len(verdicts) > 0 {
-				err = journal.Add(episode)
-			}
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return err
-			}
-			t.report.add(source, pass, int(done*stretches/records), verdicts)
-			if done++; o.Progress != nil {
-				o.Progress(int64(pass)*records+done, int64(o.Passes)*records)
-			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+
+		tenth := int(done * tenths / records)
+		for _, right := range outcomes {
+			s.report.add(source, pass, tenth, right)
+		}
+		done++
+		if s.options.Progress != nil {
+			s.options.Progress(int64(pass)*records+done, int64(s.options.Passes)*records)
 		}
 	}
 	return nil
 }
 
-// describe credits the datasets that the questions come from. It names no command, which may hold a path.
-func (o *Options) describe(s *state, c *corpus.Corpus, shards []corpus.File) adapters.Descriptor {
-	learner := s.Learner
-	if world.IsProgram(learner) {
-		learner = "exec"
-	}
+// describe returns the description of the episodes. They keep the licences and citations of the datasets that their
+// questions come from.
+func (s *simulation) describe() adapters.Descriptor {
 	var names, licenses, citations []string
-	for _, d := range c.Manifest.Datasets {
-		if slices.ContainsFunc(shards, func(f corpus.File) bool { return f.Dataset == d.Name }) {
-			names, licenses, citations = append(names, d.Name), append(licenses, d.License), append(citations, d.Citation)
+	for _, dataset := range s.corpus.Manifest.Datasets {
+		isTaught := slices.ContainsFunc(s.shards, func(f corpus.File) bool { return f.Dataset == dataset.Name })
+		if !isTaught {
+			continue
+		}
+		names = append(names, dataset.Name)
+		licenses = append(licenses, dataset.License)
+		if dataset.Citation != "" {
+			citations = append(citations, dataset.Citation)
 		}
 	}
+	slices.Sort(licenses)
+
+	learner := s.state.Learner
+	if world.IsProgram(learner) {
+		learner = world.ProgramName
+	}
+	description := fmt.Sprintf(
+		"Simulated lessons on the questions of %s, with feedback %s, learner %s, passes %d and seed %d. "+
+			"No person took part.",
+		strings.Join(names, ", "), s.state.Feedback, learner, s.options.Passes, s.options.Seed)
+
 	return adapters.Descriptor{
-		Name: dataset, License: strings.Join(slices.Compact(slices.Sorted(slices.Values(licenses))), "; "),
-		Citation: strings.Join(slices.DeleteFunc(citations, func(citation string) bool { return citation == "" }), "; "),
-		Description: fmt.Sprintf("Simulated lessons on the questions of %s, with feedback %s, learner %s, passes %d and seed %d. No person took part.",
-			strings.Join(names, ", "), s.Feedback, learner, o.Passes, o.Seed),
+		Name:        datasetName,
+		License:     strings.Join(slices.Compact(licenses), "; "),
+		Citation:    strings.Join(citations, "; "),
+		Description: description,
 	}
 }

@@ -15,170 +15,249 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
+// Each line of an episode ends in one of these rewards, as in DBLL's files.
 const (
-	dataset = "hitl"
-	silence = "<SILENCE>"
-
-	answerIs  = "The answer is "
-	factIs    = "Remember: "
-	askedHelp = "Could you help me?"
+	noReward   = 0.0
+	fullReward = 1.0
 )
 
-var (
-	praise = []string{"Well done.", "That is it.", "Exactly so.", "You have it."}
-	blame  = []string{"Not so.", "That is not it.", "You missed."}
-)
-
-// Feedbacks lists the ten ways to teach.
-func Feedbacks() []string { return strings.Fields("rl1 rl2 rl3 rl4 rl5 rl6 rl7 rl8 rl9 rl10") }
-
+// teacher turns records into episodes, by asking a learner their questions.
 type teacher struct {
-	feedback   string
+	feedback   feedback
 	learner    world.Agent
 	linearizer *linearize.Linearizer
 	random     *rand.Rand
 	report     *Report
 
-	gold    score.Gold      // of the question in hand
-	episode *unified.Record // in hand
-	line    int             // the ID of its last line
+	gold score.Gold // of the current question
 }
 
-// teach plays one record, and returns the episode with a verdict for each question. Each line of an episode
-// has a reward, as in DBLL's files.
-func (t *teacher) teach(source *unified.Record) (_ *unified.Record, verdicts []bool, _ error) {
-	subset := source.Dataset + "-" + source.Subset
-	t.line, t.episode = 0, &unified.Record{
-		Dataset: dataset, Subset: subset + "-" + t.feedback, Split: source.Split,
-		Source: &unified.Source{File: fmt.Sprintf("taught_%s_%s_%s.txt", subset, t.feedback, source.Split), Format: "dbll"},
+// newTeacher returns a teacher that has no learner yet.
+func newTeacher(feedbackName string, seed uint64, report *Report) (*teacher, error) {
+	linearizer, err := linearize.New(linearize.Options{Tasks: dialog.ReplyTasks()})
+	if err != nil {
+		return nil, err
 	}
-	wasLesson, told := dialog.Taught(source.Dialog), 0
-	for e, err := range t.linearizer.Examples(source) {
+	return &teacher{
+		feedback:   feedbackNamed(feedbackName),
+		linearizer: linearizer,
+		random:     rand.New(rand.NewPCG(seed, teacherStream)),
+		report:     report,
+	}, nil
+}
+
+// teach plays one record. It returns the episode, and for each question whether the learner was right. It overwrites
+// the gold replies in source.
+func (t *teacher) teach(source *unified.Record) (episode *unified.Record, outcomes []bool, err error) {
+	l := t.newLesson(source)
+	for example, err := range t.linearizer.Examples(source) {
 		if err != nil {
 			return nil, nil, err
 		}
-		at := *e.TurnIndex
-		if dialog.ReplyTask(&source.Dialog[at]) != e.Task {
+		// A reply may be an example of several task families, and is asked for only once.
+		replyIndex := *example.TurnIndex
+		if example.Task != dialog.ReplyTask(&source.Dialog[replyIndex]) {
 			continue
 		}
-		if verdicts == nil {
-			t.learner.Observe(world.Event{Event: world.Reset, ID: source.ID})
-			t.narrate(dialog.KnowledgeText(source)...)
+
+		if len(outcomes) == 0 {
+			l.begin()
 		}
-		question := ""
-		for ; told < at; told++ {
-			if turn := &source.Dialog[told]; told == at-1 && !turn.Has(unified.KB) {
-				question = turn.Utterance
-			} else if !wasLesson || turn.Has(unified.Narrator) { // another learner's tries are no part of the story
-				t.narrate(turn.Utterance)
-			}
-		}
-		right, said, err := t.ask(source, &e, cmp.Or(question, silence))
+		question := l.advanceTo(replyIndex)
+		right, reply, err := l.ask(&example, question)
 		if err != nil {
 			return nil, nil, err
 		}
-		// Later prompts are made of the record as it then stands, and must not show this gold answer.
-		source.Dialog[at].Utterance, verdicts, told = said, append(verdicts, right), at+1
+		outcomes = append(outcomes, right)
+
+		// The next prompts are made from source, and must not give this gold answer away.
+		source.Dialog[replyIndex].Utterance = reply
 	}
-	dialog.Finish(t.episode, source.Locale, source.Domain...)
-	return t.episode, verdicts, nil
+	dialog.Finish(l.episode, source.Locale, source.Domain...)
+	return l.episode, outcomes, nil
 }
 
-// say adds a turn, on a new line unless it is a reply. The learner hears it.
-func (t *teacher) say(role, text string, reward *float64) {
-	if role != unified.System {
-		t.line++
+// lesson is the teaching of one record.
+type lesson struct {
+	*teacher
+	source         *unified.Record
+	sourceIsLesson bool // whether source has a learner's replies and a teacher's feedback itself
+	nextTurn       int  // the first turn of source that has not been played
+
+	episode *unified.Record
+	lineID  int // of the episode's last line
+}
+
+func (t *teacher) newLesson(source *unified.Record) *lesson {
+	subset := source.Dataset + "-" + source.Subset
+	file := fmt.Sprintf("taught_%s_%s_%s.txt", subset, t.feedback.name, source.Split)
+	return &lesson{
+		teacher:        t,
+		source:         source,
+		sourceIsLesson: dialog.Taught(source.Dialog),
+		episode: &unified.Record{
+			Dataset: datasetName,
+			Subset:  subset + "-" + t.feedback.name,
+			Split:   source.Split,
+			Source:  &unified.Source{File: file, Format: "dbll"},
+		},
 	}
-	turn := unified.Turn{Roles: []string{role}, Utterance: text, LineID: t.line, Reward: reward}
+}
+
+// begin resets the learner, and narrates the record's knowledge.
+func (l *lesson) begin() {
+	l.learner.Observe(world.Event{Event: world.Reset, ID: l.source.ID})
+	for _, text := range dialog.KnowledgeText(l.source) {
+		l.narrate(text)
+	}
+}
+
+// advanceTo narrates the source's turns up to a reply, and returns the question. That is the turn just before the
+// reply, unless it is a result from the knowledge base.
+func (l *lesson) advanceTo(replyIndex int) string {
+	question := ""
+	for i := l.nextTurn; i < replyIndex; i++ {
+		turn := &l.source.Dialog[i]
+		// Another learner's attempts, and the feedback on them, are not part of the story.
+		isStory := !l.sourceIsLesson || turn.Has(unified.Narrator)
+		if i == replyIndex-1 && !turn.Has(unified.KB) {
+			question = turn.Utterance
+		} else if isStory {
+			l.narrate(turn.Utterance)
+		}
+	}
+	l.nextTurn = replyIndex + 1
+	return cmp.Or(question, silence)
+}
+
+// narrate says each line of a text that is not blank.
+func (l *lesson) narrate(text string) {
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if line != "" {
+			l.say(unified.Narrator, line, new(noReward))
+		}
+	}
+}
+
+// say adds a turn to the episode, and tells the learner. In DBLL's format, a reply shares the line of the turn before
+// it. That turn then has no reward, since a line has only one.
+func (l *lesson) say(role, text string, reward *float64) {
+	if role != unified.System {
+		l.lineID++
+	}
+	turn := unified.Turn{Roles: []string{role}, Utterance: text, LineID: l.lineID, Reward: reward}
 	if role == unified.Teacher {
 		turn.Tasks = []unified.Task{unified.TaskFB}
 	}
-	t.episode.Dialog = append(t.episode.Dialog, turn)
-	world.Tell(role, text, reward, t.learner)
+	l.episode.Dialog = append(l.episode.Dialog, turn)
+	world.Tell(role, text, reward, l.learner)
 }
 
-func (t *teacher) narrate(texts ...string) {
-	for _, text := range texts {
-		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(line); line != "" {
-				t.say(unified.Narrator, line, new(0.0))
-			}
-		}
-	}
-}
-
-// ask returns whether the learner was right, and what stands as the reply in the episode.
-func (t *teacher) ask(source *unified.Record, e *linearize.Example, question string) (right bool, said string, _ error) {
-	t.gold = score.GoldOf(e)
-	t.say(unified.User, question, nil)
-	reply, err := t.learner.Act(world.Event{Event: world.Act, ID: e.ID, Text: question, Prompt: e.Prompt, Choices: e.Candidates})
+// ask plays a question, its reply and the feedback. It returns whether the learner was right, and the reply that the
+// episode has, which may be an expert's.
+func (l *lesson) ask(e *linearize.Example, question string) (right bool, reply string, err error) {
+	l.gold = score.GoldOf(e)
+	l.say(unified.User, question, nil)
+	request := world.Event{Event: world.Act, ID: e.ID, Text: question, Prompt: e.Prompt, Choices: e.Candidates}
+	attempt, err := l.learner.Act(request)
 	if err != nil {
 		return false, "", err
 	}
-	right, said = t.gold.Right(reply), cmp.Or(strings.TrimSpace(reply), silence)
-	at := len(t.episode.Dialog)
-	if t.feedback == "rl1" || t.feedback == "rl8" && t.random.IntN(2) == 0 { // an expert answers, to be imitated
-		said = cmp.Or(e.Completion, silence)
-		t.say(unified.System, said, new(1.0))
+	right = l.gold.Right(attempt)
+
+	replyIndex := len(l.episode.Dialog)
+	if l.feedback.expertAnswers.occurs(l.random) {
+		reply = cmp.Or(e.Completion, silence)
+		l.say(unified.System, reply, new(fullReward))
 	} else {
-		t.say(unified.System, said, new(0.0))
-		t.respond(right, func() string { return t.fact(source, e) })
+		reply = cmp.Or(strings.TrimSpace(attempt), silence)
+		l.say(unified.System, reply, new(noReward))
+		if right {
+			l.praise()
+		} else {
+			l.correct(e)
+		}
 	}
+
 	// As in DBLL, only a rewarded reply is an example.
-	if turn := &t.episode.Dialog[at]; dialog.IsRewarded(t.episode.Dialog[at:]) {
-		turn.Tasks, turn.Answers, turn.AnswerKind, turn.Candidates = []unified.Task{e.Task}, e.Answers, e.AnswerKind, e.Candidates
-		if turn.Answers == nil {
-			dialog.Gold(turn, e.Task, said)
-		}
+	if dialog.IsRewarded(l.episode.Dialog[replyIndex:]) {
+		markAsExample(&l.episode.Dialog[replyIndex], e)
 	}
-	return right, said, nil
+	return right, reply, nil
 }
 
-func (t *teacher) respond(right bool, fact func() string) {
-	if right {
-		reward := 1.0
-		if t.feedback == "rl7" || t.feedback == "rl6" && t.random.IntN(2) == 0 {
-			reward = 0
-		}
-		t.say(unified.Teacher, praise[t.random.IntN(len(praise))], &reward)
-		return
+// markAsExample gives a reply the task and the answers of the example that it answers.
+func markAsExample(reply *unified.Turn, e *linearize.Example) {
+	reply.Tasks = []unified.Task{e.Task}
+	reply.Answers = e.Answers
+	reply.AnswerKind = e.AnswerKind
+	reply.Candidates = e.Candidates
+	if reply.Answers == nil {
+		dialog.Gold(reply, e.Task, reply.Utterance)
 	}
-	text, answer := blame[t.random.IntN(len(blame))], answerIs+t.gold.Completion+"."
-	switch t.feedback {
-	case "rl3", "rl6", "rl7":
-		text += " " + answer
-	case "rl4":
-		text += " " + t.hint()
-	case "rl5":
-		text += " " + fact()
-	case "rl9", "rl10":
-		t.say(unified.Teacher, text, nil)
-		t.say(unified.System, askedHelp, new(0.0))
-		if text = answer; t.feedback == "rl10" {
-			text = fact()
-		}
-	}
-	t.say(unified.Teacher, text, new(0.0))
 }
 
-func (t *teacher) hint() string { return fmt.Sprintf("It starts with %.1q.", t.gold.Completion) }
+// praise responds to a right reply.
+func (l *lesson) praise() {
+	reward := fullReward
+	if l.feedback.withholdsReward.occurs(l.random) {
+		reward = noReward
+	}
+	l.say(unified.Teacher, pick(l.random, praises[:]), &reward)
+}
 
-// fact returns the question's supporting facts, or else the last statement that names the answer, or else a hint.
-func (t *teacher) fact(source *unified.Record, e *linearize.Example) string {
+// correct responds to a wrong reply.
+func (l *lesson) correct(e *linearize.Example) {
+	reproof := pick(l.random, reproofs[:])
+	switch {
+	case l.feedback.help == helpNone:
+		l.say(unified.Teacher, reproof, new(noReward))
+	case l.feedback.learnerAsks:
+		l.say(unified.Teacher, reproof, nil)
+		l.say(unified.System, helpRequest, new(noReward))
+		l.say(unified.Teacher, l.helpText(e), new(noReward))
+	default:
+		l.say(unified.Teacher, reproof+" "+l.helpText(e), new(noReward))
+	}
+}
+
+// helpText returns the help that the feedback calls for. A hint takes the place of a fact that cannot be found.
+func (l *lesson) helpText(e *linearize.Example) string {
+	if l.feedback.help == helpAnswer {
+		return answerPrefix + e.Completion + "."
+	}
+	if l.feedback.help == helpFact {
+		if fact, found := l.supportingFact(e); found {
+			return factPrefix + fact
+		}
+		l.report.Hinted++
+	}
+	return fmt.Sprintf("It starts with %.1q.", e.Completion)
+}
+
+// supportingFact returns the facts that the source lists for a question, or else the last statement that has an answer
+// in it.
+func (l *lesson) supportingFact(e *linearize.Example) (fact string, found bool) {
 	var facts []string
-	for _, i := range source.Dialog[*e.TurnIndex].SupportingTurns {
+	for _, i := range l.source.Dialog[*e.TurnIndex].SupportingTurns {
 		if i < *e.TurnIndex {
-			facts = append(facts, source.Dialog[i].Utterance)
+			facts = append(facts, l.source.Dialog[i].Utterance)
 		}
 	}
-	if facts != nil {
-		return factIs + strings.Join(facts, " ")
+	if len(facts) > 0 {
+		return strings.Join(facts, " "), true
 	}
-	for _, turn := range slices.Backward(t.episode.Dialog) {
-		if turn.Has(unified.Narrator) && slices.ContainsFunc(e.Answers, func(answer string) bool { return words.Next(turn.Utterance, answer, 0) >= 0 }) {
-			return factIs + turn.Utterance
+
+	for _, turn := range slices.Backward(l.episode.Dialog) {
+		if turn.Has(unified.Narrator) && mentionsAny(turn.Utterance, e.Answers) {
+			return turn.Utterance, true
 		}
 	}
-	t.report.Hinted++
-	return t.hint()
+	return "", false
+}
+
+// mentionsAny reports whether a text has one of the phrases as whole words.
+func mentionsAny(text string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return words.Next(text, phrase, 0) >= 0 })
 }

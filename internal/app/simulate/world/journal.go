@@ -14,97 +14,149 @@ import (
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Journal keeps finished episodes in temporary files, until a build makes a corpus of them.
+// Journal keeps finished episodes in temporary JSONL files, one for each split, until Finish builds a corpus of them.
 type Journal struct {
-	out, folder string
-	splits      map[selection.Key]*split
-	episodes    int64
+	out      string // the folder of the corpus
+	temp     string // the folder of the JSONL files
+	splits   map[selection.Key]*split
+	episodes int64
 
-	open   *split
-	file   *os.File
-	writer *unified.Writer
+	// Only one split's file is open at a time, since there may be hundreds.
+	current *split
+	file    *os.File
+	writer  *unified.Writer
 }
 
+// split is what a Journal has of one split.
 type split struct {
-	file            string
-	episodes, lines int
+	path     string
+	episodes int
+	lines    int // that the episodes take in their source format
 }
 
-// NewJournal makes sure that out can take a corpus, before any agent has spent its time. Finish ends it.
+// NewJournal returns a Journal for the output folder out. The caller must call Finish.
+//
+// It checks at once that out can take a corpus and holds none of the inputs, so that no agent plays in vain. Inputs
+// that are "" are ignored.
 func NewJournal(ctx context.Context, out string, inputs ...string) (*Journal, error) {
-	claimed, err := publish.Claim(ctx, store.Any(), filepath.ToSlash(out), "corpus", slices.DeleteFunc(inputs, func(name string) bool { return name == "" }))
+	inputs = slices.DeleteFunc(inputs, func(name string) bool { return name == "" })
+	folder, err := publish.Claim(ctx, store.Any(), filepath.ToSlash(out), layout.KindCorpus, inputs)
 	if err != nil {
 		return nil, err
 	}
-	claimed.Leave(ctx)
-	folder, err := os.MkdirTemp("", "babizoo-")
-	return &Journal{out: out, folder: folder, splits: map[selection.Key]*split{}}, err
+	folder.Leave(ctx) // the build in Finish claims it again
+
+	temp, err := os.MkdirTemp("", "babizoo-")
+	if err != nil {
+		return nil, err
+	}
+	return &Journal{out: out, temp: temp, splits: map[selection.Key]*split{}}, nil
 }
 
-// Add checks an episode and keeps it, with the next id of its split. Its source's line becomes that in a
-// file of all the split's episodes.
-func (j *Journal) Add(r *unified.Record) error {
-	key := selection.Key{Dataset: r.Dataset, Subset: r.Subset, Split: r.Split}
+// Add checks an episode and writes it. It sets the episode's ID to the next of its split, and its Source.Line to
+// where it would start in a source file of the whole split.
+func (j *Journal) Add(episode *unified.Record) error {
+	key := selection.Key{Dataset: episode.Dataset, Subset: episode.Subset, Split: episode.Split}
 	s := j.splits[key]
 	if s == nil {
-		s = &split{file: fmt.Sprintf("episodes-%d.jsonl", len(j.splits))}
+		s = &split{path: filepath.Join(j.temp, fmt.Sprintf("episodes-%d.jsonl", len(j.splits)))}
 		j.splits[key] = s
 	}
-	if err := j.turnTo(s); err != nil {
+	if err := j.switchTo(s); err != nil {
 		return err
 	}
-	r.ID, r.Source.Line = key.String()+"/"+strconv.Itoa(s.episodes), s.lines+1
-	if err := j.writer.Write(r); err != nil {
+
+	episode.ID = key.String() + "/" + strconv.Itoa(s.episodes)
+	episode.Source.Line = s.lines + 1
+	if err := j.writer.Write(episode); err != nil {
 		return err
 	}
-	s.episodes, s.lines, j.episodes = s.episodes+1, s.lines+max(r.Dialog[len(r.Dialog)-1].LineID, 1), j.episodes+1
+
+	lastTurn := &episode.Dialog[len(episode.Dialog)-1]
+	s.lines += max(lastTurn.LineID, 1) // an episode without line IDs takes one line
+	s.episodes++
+	j.episodes++
 	return nil
 }
 
-// turnTo has only the given split's file open, or none.
-func (j *Journal) turnTo(s *split) (err error) {
-	if s == j.open {
+// switchTo makes j.writer append to a split's file.
+func (j *Journal) switchTo(s *split) error {
+	if s == j.current {
 		return nil
 	}
-	if j.open != nil {
-		err = errors.Join(j.writer.Close(), j.file.Close())
-	}
-	if j.open = nil; s == nil || err != nil {
+	if err := j.closeCurrent(); err != nil {
 		return err
 	}
-	if j.file, err = os.OpenFile(filepath.Join(j.folder, s.file), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err == nil {
-		j.open, j.writer = s, unified.NewJSONLWriter(j.file)
+	file, err := os.OpenFile(s.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
 	}
-	return err
+	j.current = s
+	j.file = file
+	j.writer = unified.NewJSONLWriter(file)
+	return nil
 }
 
-// credited reads the episodes back under a dataset's own description.
-type credited struct {
-	adapters.Adapter
-	about adapters.Descriptor
+func (j *Journal) closeCurrent() error {
+	if j.current == nil {
+		return nil
+	}
+	j.current = nil
+	return errors.Join(j.writer.Close(), j.file.Close())
 }
 
-func (c credited) Describe() adapters.Descriptor { return c.about }
-
-// Finish builds the corpus, even if a failure has ended the play early, and then returns that failure.
-func (j *Journal) Finish(ctx context.Context, about adapters.Descriptor, workers int, failure error) (summary pipeline.Summary, err error) {
-	defer os.RemoveAll(j.folder)
-	if err = j.turnTo(nil); err != nil || ctx.Err() != nil || j.episodes == 0 && failure != nil {
-		return summary, errors.Join(failure, err, ctx.Err())
+// Finish builds the corpus of the given dataset, and removes the temporary files.
+//
+// playErr is the error that ended the simulation early, or nil. Finish still builds the episodes that were finished
+// before it, and then returns it with a note that says so.
+func (j *Journal) Finish(
+	ctx context.Context, dataset adapters.Descriptor, workers int, playErr error,
+) (pipeline.Summary, error) {
+	defer os.RemoveAll(j.temp)
+	closeErr := j.closeCurrent()
+	failedAtOnce := playErr != nil && j.episodes == 0
+	if closeErr != nil || ctx.Err() != nil || failedAtOnce {
+		return pipeline.Summary{}, errors.Join(playErr, closeErr, ctx.Err())
 	}
-	o := pipeline.Options{Adapters: []adapters.Adapter{credited{dialogzoo.New(), about}}, Dataset: about.Name, Workers: workers}
-	var files []string
+
+	summary, err := j.build(ctx, dataset, workers)
+	if err != nil {
+		return summary, errors.Join(playErr, err)
+	}
+	if playErr != nil {
+		kept := human.Count(j.episodes, "finished episode")
+		return summary, fmt.Errorf("%w\n%s holds the %s before that", playErr, j.out, kept)
+	}
+	return summary, nil
+}
+
+func (j *Journal) build(ctx context.Context, dataset adapters.Descriptor, workers int) (pipeline.Summary, error) {
+	var paths []string
 	for _, s := range j.splits {
-		files = append(files, filepath.Join(j.folder, s.file))
+		paths = append(paths, s.path)
 	}
-	slices.Sort(files)
-	if summary, err = pipeline.Build(ctx, files, j.out, o); err != nil || failure == nil {
-		return summary, errors.Join(failure, err)
-	}
-	return summary, fmt.Errorf("%w\n%s holds the %s before that", failure, j.out, human.Count(j.episodes, "finished episode"))
+	slices.Sort(paths)
+
+	return pipeline.Build(ctx, paths, j.out, pipeline.Options{
+		Adapters: []adapters.Adapter{episodeAdapter{Adapter: dialogzoo.New(), dataset: dataset}},
+		Dataset:  dataset.Name,
+		Workers:  workers,
+	})
+}
+
+// episodeAdapter reads a Journal's files, and has the simulated dataset's description for the manifest and the card.
+type episodeAdapter struct {
+	adapters.Adapter
+	dataset adapters.Descriptor
+}
+
+// Describe implements adapters.Adapter.
+func (a episodeAdapter) Describe() adapters.Descriptor {
+	return a.dataset
 }

@@ -11,24 +11,29 @@ import (
 	"github.com/babizoo/babizoo/internal/base/store"
 )
 
-// savedVersion is that of the files of Save. Later releases must read every earlier one.
+// savedVersion is the format version of the files that Save writes. Later releases must read every earlier version.
 const savedVersion = 1
 
-type saved struct {
+// savedFile is the JSON of a saved game.
+type savedFile struct {
 	Version int    `json:"format_version"`
 	Game    string `json:"game"`
 	State   any    `json:"state"`
 }
 
-// Save writes a game's options and agents, unless the name is empty.
+// Save writes a game's state, which is its options and its agents, to the named file. It does nothing if the name is
+// empty.
 func Save(ctx context.Context, name, game string, state any) error {
 	if name == "" {
 		return nil
 	}
-	return store.Put(ctx, store.Any(), name, true, func(out io.Writer) error { return json.NewEncoder(out).Encode(saved{savedVersion, game, state}) })
+	const durable = true
+	return store.Put(ctx, store.Any(), name, durable, func(out io.Writer) error {
+		return json.NewEncoder(out).Encode(savedFile{Version: savedVersion, Game: game, State: state})
+	})
 }
 
-// Load reads what Save wrote, unless the name is empty.
+// Load reads a file that Save wrote into state, which must be a pointer. It does nothing if the name is empty.
 func Load(ctx context.Context, name, game string, state any) error {
 	if name == "" {
 		return nil
@@ -36,15 +41,19 @@ func Load(ctx context.Context, name, game string, state any) error {
 	text, err := store.ReadFile(ctx, store.Any(), name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.Usagef("--load: there is no file %s", name)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	file := saved{State: state}
-	switch err := json.Unmarshal(text, &file); {
-	case file.Version > savedVersion:
+
+	file := savedFile{State: state}
+	err = json.Unmarshal(text, &file)
+	// The version is checked before the error, since the state of a later version may not fit ours.
+	if file.Version > savedVersion {
 		return fault.Usagef("--load: %s is from a later release", name)
-	case err != nil || file.Version < 1 || file.Game != game:
-		return fault.Usagef("--load: %s is not a file that \"simulate %s --save\" wrote", name, game)
+	}
+	if err != nil || file.Version < 1 || file.Game != game {
+		return fault.Usagef(`--load: %s is not a file that "simulate %s --save" wrote`, name, game)
 	}
 	return nil
 }

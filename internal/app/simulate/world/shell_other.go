@@ -7,6 +7,7 @@ import (
 	"os/exec"
 )
 
+// shell returns a command that runs through cmd.exe.
 func shell(ctx context.Context, command string) *exec.Cmd {
 	return exec.CommandContext(ctx, "cmd", "/C", command)
 }

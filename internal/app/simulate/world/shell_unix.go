@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-// shell returns a command that the context ends together with all that it has started.
+// shell returns a command that runs in a process group of its own. Cancelling the context kills the whole group, so
+// that no child of the shell is left running.
 func shell(ctx context.Context, command string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "sh", "-c", command)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
