@@ -1,4 +1,4 @@
-// Package storetest injects failures into the file operations of a job.
+// Package storetest changes the file operations of a job under test: it makes them fail, or skips their syncs.
 package storetest
 
 import (
@@ -14,41 +14,55 @@ import (
 	"github.com/babizoo/babizoo/internal/base/store"
 )
 
+const (
+	// shortStride is the distance between the operations that fail under -short.
+	shortStride = 7
+	// middleWrite is the number of the write that stands for the middle of a file.
+	middleWrite = 20
+)
+
 // EachFailure calls run once for each file operation of a job, with a context in which that operation fails.
-// It does so twice: with the one operation failing, and with all from it on, as if the process were gone.
-// With -short it tries every seventh operation. run gets a name for the failure, to use in its messages.
+// It does so twice: with only that operation failing, and with all later ones failing too, as if the process had
+// been killed. With -short it tries every seventh operation. run gets a name for the failure, to use in its messages.
+//
+// The last call of each round has no failure, since it is how EachFailure learns that no operation is left.
+// As under WithoutSync, nothing is synced and only local files can be reached.
 func EachFailure(t *testing.T, run func(ctx context.Context, failure string)) {
 	t.Helper()
-	step := int64(1)
+	stride := int64(1)
 	if testing.Short() {
-		step = 7
+		stride = shortStride
 	}
+
 	for _, permanent := range []bool{false, true} {
-		for n := int64(1); ; n += step {
-			s := &failing{Store: store.Local(), failAt: n, permanent: permanent}
+		for n := int64(1); ; n += stride {
+			s := &failing{Store: unsynced{Store: store.Local()}, failAt: n, permanent: permanent}
 			run(store.Override(t.Context(), s), fmt.Sprintf("operation %d (permanent: %t)", n, permanent))
-			if s.operations.Load() == 0 {
+
+			operations := s.operations.Load()
+			if operations == 0 {
 				t.Fatal("the job did not use the store of its context")
 			}
-			if s.operations.Load() < n {
+			if operations < n {
 				break
 			}
 		}
 	}
 }
 
-// failing is a store whose operation number failAt fails.
+// failing is a store whose operation number failAt, counting from 1, fails as on a full disk.
 type failing struct {
 	store.Store
 	failAt     int64
-	permanent  bool
+	permanent  bool // all later operations fail too
 	operations atomic.Int64
 }
 
 // next counts an operation, and returns its error if it is to fail.
 func (f *failing) next(name string) error {
 	n := f.operations.Add(1)
-	if n == f.failAt || (f.permanent && n > f.failAt) {
+	stillFailing := f.permanent && n > f.failAt
+	if n == f.failAt || stillFailing {
 		return &fs.PathError{Op: "test", Path: name, Err: syscall.ENOSPC}
 	}
 	return nil
@@ -86,12 +100,11 @@ func (f *failing) Lock(ctx context.Context, name string) (io.Closer, error) {
 	return f.Store.Lock(ctx, name)
 }
 
-// Create never syncs, which would only slow the tests.
-func (f *failing) Create(ctx context.Context, name string, _ bool) (store.Writer, error) {
+func (f *failing) Create(ctx context.Context, name string, durable bool) (store.Writer, error) {
 	if err := f.next(name); err != nil {
 		return nil, err
 	}
-	w, err := f.Store.Create(ctx, name, false)
+	w, err := f.Store.Create(ctx, name, durable)
 	if err != nil {
 		return nil, err
 	}
@@ -119,9 +132,14 @@ func (f *failing) DeleteAll(ctx context.Context, name string) error {
 	return f.Store.DeleteAll(ctx, name)
 }
 
-func (f *failing) Sync(_ context.Context, name string) error { return f.next(name) }
+func (f *failing) Sync(ctx context.Context, name string) error {
+	if err := f.next(name); err != nil {
+		return err
+	}
+	return f.Store.Sync(ctx, name)
+}
 
-// failingReader counts a file's first read as an operation.
+// failingReader counts a file's first read as an operation. If that fails, so do all later reads.
 type failingReader struct {
 	store.Reader
 	store *failing
@@ -159,7 +177,7 @@ type failingWriter struct {
 
 func (w *failingWriter) Write(p []byte) (int, error) {
 	w.writes++
-	if w.writes == 1 || w.writes == 20 {
+	if w.writes == 1 || w.writes == middleWrite {
 		if err := w.store.next(w.name); err != nil {
 			return 0, err
 		}
