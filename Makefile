@@ -1,8 +1,26 @@
 # build, demo, test and dist need only Go. The other targets install their tools into $(CACHE).
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/babizoo
 PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
-# With the profile in cmd/babizoo, tests and linters would compile every package a second time.
-GO_TEST := go test -pgo=off
+
+# Every target gets the same flags, so that a package is compiled once for all of them. The flags are in the
+# environment because tests, linters and scripts start go commands of their own.
+# The tag disable_grpc_modules leaves out the parts of Google's SDK that only its gRPC transport uses.
+TAGS := disable_grpc_modules
+export CGO_ENABLED := 0
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath -tags=$(TAGS) -ldflags=-s
+
+# The tag browser adds the test of the HTML report, whose library is slow to compile.
+ALL_TAGS := $(TAGS),browser
+
+# With a profile the compiler builds every package again, so only dist and bench use it.
+# It is not named default.pgo, which every go build would use.
+PROFILE := cmd/babizoo/cpu.pgo
+
+# lint runs go vet.
+GO_TEST := go test -vet=off
+
+# $(call packages_with,Name) lists the packages whose tests have a function that starts with Name.
+packages_with = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func $(1)' .)))
 
 LINT_VERSION := v2.15.0
 LINT := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
@@ -12,10 +30,11 @@ PYTHON_READY := $(PYTHON_ENV)/.ready
 CLUSTER_ENV := $(CACHE)/cluster-$(firstword $(shell cksum < scripts/cluster/packages.txt))
 CLUSTER_READY := $(CLUSTER_ENV)/.ready
 
-.PHONY: build demo test test-race test-data test-browser test-cluster test-install fuzz interop bench bench-go pgo lint dist clean
+.PHONY: build demo test test-race test-data test-browser test-cluster test-install fuzz interop
+.PHONY: bench bench-go pgo lint dist clean require-data
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/babizoo
+	go build -o bin/ ./cmd/babizoo
 
 demo: build
 	bin/babizoo demo
@@ -23,20 +42,27 @@ demo: build
 test:
 	$(GO_TEST) ./...
 
+# The race detector needs cgo.
+test-race: CGO_ENABLED := 1
 test-race:
-	BABIZOO_DATA= $(GO_TEST) -race -short -skip PlainRecount ./pipeline ./pipeline/internal/census ./internal/app/download ./internal/data/scan
-	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail' ./mixture ./internal/app/score ./internal/app/simulate/teach
+	BABIZOO_DATA= $(GO_TEST) -race -short -skip PlainRecount \
+		./pipeline/... ./internal/app/download ./internal/data/scan ./internal/base/parallel ./internal/base/progress
+	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail' \
+		./mixture/... ./internal/app/score ./internal/app/simulate/teach
 
-test-data:
+require-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
-	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" $(GO_TEST) -count=1 -run RealData -v ./pipeline ./mixture ./internal/app/score ./internal/app/simulate/teach ./cmd/babizoo
+
+test-data: require-data
+	BABIZOO_DATA="$(abspath $(BABIZOO_DATA))" $(GO_TEST) -count=1 -run RealData -v $(call packages_with,Test.*RealData)
 
 BROWSER_PROGRAM ?= chromium
 test-browser:
-	BABIZOO_BROWSER=$(BROWSER_PROGRAM) $(GO_TEST) -count=1 -run Browser -v ./stats
+	BABIZOO_BROWSER=$(BROWSER_PROGRAM) $(GO_TEST) -tags=$(ALL_TAGS) -count=1 -run Browser -v ./stats
 
 test-cluster: build $(CLUSTER_READY)
-	PATH="$(CLUSTER_ENV)/bin:$$PATH" JAVA_HOME=$(CLUSTER_ENV)/lib/jvm python scripts/cluster/check.py bin/babizoo $(BABIZOO_DATA)
+	PATH="$(CLUSTER_ENV)/bin:$$PATH" JAVA_HOME=$(CLUSTER_ENV)/lib/jvm \
+		python scripts/cluster/check.py bin/babizoo $(BABIZOO_DATA)
 
 test-install: build dist
 	scripts/check_install.sh
@@ -44,7 +70,8 @@ test-install: build dist
 FUZZTIME ?= 3m
 fuzz:
 	for target in $$($(GO_TEST) -list '^Fuzz' ./internal/testkit/fuzz | grep '^Fuzz'); do \
-		$(GO_TEST) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./internal/testkit/fuzz || exit; \
+		$(GO_TEST) -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x \
+			./internal/testkit/fuzz || exit; \
 	done
 
 interop: build $(PYTHON_READY)
@@ -52,21 +79,21 @@ interop: build $(PYTHON_READY)
 	$(if $(BABIZOO_DATA),$(PYTHON_ENV)/bin/python scripts/interop/manual.py bin/babizoo $(BABIZOO_DATA))
 
 BENCH_FLAGS ?=
-bench: build $(PYTHON_READY)
-	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }
-	$(PYTHON_ENV)/bin/python scripts/bench/run.py bin/babizoo $(BABIZOO_DATA) $(BENCH_FLAGS)
+bench: require-data $(PYTHON_READY)
+	go build -pgo=$(PROFILE) -o bin/pgo/ ./cmd/babizoo
+	$(PYTHON_ENV)/bin/python scripts/bench/run.py bin/pgo/babizoo $(BABIZOO_DATA) $(BENCH_FLAGS)
 
 BENCHTIME ?= 1s
 bench-go:
-	$(GO_TEST) -run '^$$' -bench . -benchtime $(BENCHTIME) -benchmem ./internal/data/scan ./internal/base/tokens ./adapters/builtin ./unified
+	$(GO_TEST) -run '^$$' -bench . -benchtime $(BENCHTIME) -benchmem $(call packages_with,Benchmark)
 
 pgo:
-	scripts/bench/pgo.sh "$(BABIZOO_BENCH)"
+	scripts/bench/pgo.sh "$(BABIZOO_BENCH)" $(PROFILE)
 
 lint: $(LINT) $(PYTHON_READY) $(CLUSTER_READY)
 	go mod tidy -diff
-	go vet -pgo=off ./...
-	GOFLAGS="$$GOFLAGS -pgo=off" $(LINT) run
+	go vet -tags=$(ALL_TAGS) ./...
+	$(LINT) run --build-tags=$(ALL_TAGS)
 	$(PYTHON_ENV)/bin/ruff check scripts examples
 	$(PYTHON_ENV)/bin/ruff format --check scripts examples
 	$(PYTHON_ENV)/bin/mypy scripts/bench scripts/interop examples
@@ -74,7 +101,7 @@ lint: $(LINT) $(PYTHON_READY) $(CLUSTER_READY)
 	$(PYTHON_ENV)/bin/shellcheck .ci/run scripts/*.sh scripts/*/*.sh
 
 dist:
-	scripts/dist.sh $(PLATFORMS)
+	scripts/dist.sh $(PROFILE) $(PLATFORMS)
 
 clean:
 	rm -rf bin dist demo-corpus

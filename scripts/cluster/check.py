@@ -107,7 +107,7 @@ def main() -> None:
         endpoint = os.environ["AWS_ENDPOINT_URL"]
         bucket = fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True)
         bucket.create_dir(BUCKET)
-        tests = ["go", "test", "-pgo=off", "-count=1", "-run", "S3", "./internal/base/store", "./cmd/babizoo"]
+        tests = ["go", "test", "-vet=off", "-count=1", "-run", "S3", "./internal/base/store", "./cmd/babizoo"]
         subprocess.run(tests, cwd=ROOT, env=os.environ | {"BABIZOO_S3": f"s3://{BUCKET}"}, check=True)
         with servers.spark(folder) as master:
             check_build(bucket, master, data, folder)
