@@ -98,14 +98,15 @@ func withBuiltins(extra []adapters.Adapter) ([]adapters.Adapter, error) {
 	isExtra := map[string]bool{}
 	for _, adapter := range extra {
 		if adapter == nil {
-			return nil, errors.New("an adapter that was given to cli.Main is nil")
+			return nil, fault.Usagef("an adapter that was given to cli.Main is nil")
 		}
 		name := adapter.Describe().Name
 		if name == "" {
 			return nil, fault.Usagef("the adapter %T has no name; return one from its Describe method", adapter)
 		}
 		if isBuiltin[name] {
-			return nil, fault.Usagef("the adapter %T is named %q, as a built-in one is; give it another name", adapter, name)
+			return nil, fault.Usagef("the adapter %T is named %q, as a built-in one is; give it another name",
+				adapter, name)
 		}
 		if isExtra[name] {
 			return nil, fault.Usagef("two adapters are named %q; give %T another name", name, adapter)
@@ -125,6 +126,7 @@ func (a *app) reportError(ctx context.Context, cmd *cobra.Command, err error) in
 	case errors.Is(err, errReported):
 		return ExitData
 	case isFinding:
+		// The finding gets the form that validate prints, and any text that wraps it is kept.
 		a.printDiagnostic("%s", strings.Replace(err.Error(), finding.Error(), report.Line(*finding), 1))
 		return ExitData
 	case !a.started:

@@ -11,53 +11,84 @@ import (
 	"github.com/babizoo/babizoo/pipeline"
 )
 
-func addOutput(cmd *cobra.Command, out *string) {
-	cmd.Flags().StringVarP(out, "output", "o", "", "the `folder` to write")
+// This file has the flags that several subcommands share. In a flag's usage text, the word in backquotes is what the
+// help shows as the flag's value, as in "--output folder".
+
+const outputUsage = "the `folder` to write"
+
+func addOutputFlag(cmd *cobra.Command, out *string) {
+	cmd.Flags().StringVarP(out, "output", "o", "", outputUsage)
 	cobra.CheckErr(cmd.MarkFlagRequired("output"))
 }
 
-func addSelection(cmd *cobra.Command, s *corpus.Selection) {
-	cmd.Flags().StringSliceVar(&s.Patterns, "select", nil, "only this dataset, or the subsets that fit a `glob` such as 'babi/en-qa*' (repeatable)")
-	cmd.Flags().StringSliceVar(&s.Splits, "split", nil, "only this `split` (repeatable)")
+func addSelectionFlags(cmd *cobra.Command, s *corpus.Selection) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&s.Patterns, "select", nil,
+		"only this dataset, or the subsets that fit a `glob` such as 'babi/en-qa*' (repeatable)")
+	flags.StringSliceVar(&s.Splits, "split", nil, "only this `split` (repeatable)")
 }
 
-func addWorkers(cmd *cobra.Command, workers *int) {
+func addWorkersFlag(cmd *cobra.Command, workers *int) {
 	cmd.Flags().IntVar(workers, "workers", 0, "work on `N` parts at once (default: one per CPU)")
 }
 
-// addReading adds the flags of the commands that read source files.
-func addReading(cmd *cobra.Command, o *pipeline.Options) {
-	addSelection(cmd, &o.Selection)
-	addWorkers(cmd, &o.Workers)
+// addInputFlags adds the flags of the subcommands that read source files.
+func addInputFlags(cmd *cobra.Command, o *pipeline.Options) {
+	addSelectionFlags(cmd, &o.Selection)
+	addWorkersFlag(cmd, &o.Workers)
+
 	flags := cmd.Flags()
 	flags.StringVar(&o.Dataset, "dataset", "", "read files whose names say too little as this `dataset`")
 	flags.StringVar(&o.Subset, "subset", "", "give such files this `subset`")
 	flags.StringVar(&o.Split, "as-split", "", "give such files this `split`")
-	flags.StringVar((*string)(&o.Task), "as-task", "", "the task `family` of fbdialog and DialogZoo records that name none")
-	flags.StringVar(&o.Encoding, "encoding", "", "the `encoding` of files that are neither UTF-8 nor UTF-16, such as windows-1252")
+	flags.StringVar((*string)(&o.Task), "as-task", "",
+		"the task `family` of fbdialog and DialogZoo records that name none")
+	flags.StringVar(&o.Encoding, "encoding", "",
+		"the `encoding` of files that are neither UTF-8 nor UTF-16, such as windows-1252")
 	flags.StringVar(&o.Entities, "entities", "", "split movie answers by the names in this `file`")
 }
 
-// choice is a flag that takes one of a few words, the first by default.
+// addChoiceFlag adds a flag that takes one of a few words. The first word is the default.
+func addChoiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...string) {
+	*value = words[0]
+	addOptionalChoiceFlag(cmd, value, name, usage, words...)
+}
+
+// addOptionalChoiceFlag is like addChoiceFlag, but leaves value as it is if the flag is not given.
+func addOptionalChoiceFlag(cmd *cobra.Command, value *string, name, usage string, words ...string) {
+	cmd.Flags().Var(choice{value: value, words: words}, name, usage)
+	complete := cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, complete))
+}
+
+// choice is the pflag.Value of a flag that takes one of a few words.
 type choice struct {
 	value *string
 	words []string
 }
 
-func addChoice(cmd *cobra.Command, value *string, name, usage string, words ...string) {
-	*value = words[0]
-	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
-	cmd.Flags().Var(choice{value, words}, name, usage)
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+func (c choice) String() string {
+	return *c.value
 }
 
-func (c choice) String() string { return *c.value }
-func (c choice) Type() string   { return strings.Join(c.words, "|") }
+// Type returns what the help shows as the flag's value.
+func (c choice) Type() string {
+	return strings.Join(c.words, "|")
+}
 
 func (c choice) Set(word string) error {
 	if !slices.Contains(c.words, word) {
 		return fault.Usagef("choose from %s", strings.Join(c.words, ", "))
 	}
 	*c.value = word
+	return nil
+}
+
+// checkAboveZero fails if the user gave the flag, and with the value 0. The jobs take 0 to mean "use the default", so
+// they cannot report that themselves.
+func checkAboveZero(cmd *cobra.Command, name string, value int) error {
+	if cmd.Flags().Changed(name) && value == 0 {
+		return fault.Usagef("--%s must be above 0", name)
+	}
 	return nil
 }

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
@@ -8,60 +10,84 @@ import (
 	"github.com/babizoo/babizoo/mixture"
 )
 
+const mixHelp = "" +
+	"Print the plan of a mixture, and write it: with exact shares, evenly interleaved, and without test data.\n" +
+	`A recipe is a YAML file like this; "babizoo schema recipe" describes every key.` + "\n\n" +
+	"  seed: 1\n" +
+	"  size: 200000\n" +
+	"  sources:\n" +
+	"    - {name: stories, corpus: my-corpus, select: babi/en-10k-*, weight: 3}\n" +
+	"    - {name: booking, corpus: my-corpus, select: dialog_babi, task: DCRG, weight: 1}"
+
+const mixExamples = `  babizoo mix recipe.yaml --dry-run
+  babizoo mix recipe.yaml --shards 8 -o my-mixture`
+
 func (a *app) mixCommand() *cobra.Command {
 	var o mixture.Options
 	var out string
 	cmd := &cobra.Command{
-		Use:   "mix RECIPE -o OUT",
-		Short: "Draw a training mixture from corpora",
-		Long: `Print the plan of a mixture, and write it: with exact shares, evenly interleaved, and without test data.
-A recipe is a YAML file like this; "babizoo schema recipe" describes every key.
-
-  seed: 1
-  size: 200000
-  sources:
-    - {name: stories, corpus: my-corpus, select: babi/en-10k-*, weight: 3}
-    - {name: booking, corpus: my-corpus, select: dialog_babi, task: DCRG, weight: 1}`,
-		Example: "  babizoo mix recipe.yaml --dry-run\n  babizoo mix recipe.yaml --shards 8 -o my-mixture",
+		Use:     "mix RECIPE -o OUT",
+		Short:   "Draw a training mixture from corpora",
+		Long:    mixHelp,
+		Example: mixExamples,
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("shards") && o.Shards < 1 {
 				return fault.Usagef("--shards must be above 0")
 			}
-			recipe, err := mixture.Load(cmd.Context(), args[0])
-			if err != nil {
-				return err
-			}
-			update, finish := a.progress("planning")
-			o.Progress = func(done, total int64) { update(done, total) }
-			o.Planned = func(plan *mixture.Plan) error {
-				finish()
-				update, finish = a.progress("mixing")
-				return a.printPlan(plan, o.DryRun)
-			}
-			plan, err := mixture.Mix(cmd.Context(), recipe, out, o)
-			if finish(); err != nil || a.quiet || o.DryRun {
-				return err
-			}
-			return a.print("Wrote %s: %s from %s.\n", out, human.Count(plan.Rows, "row"), human.Count(len(plan.Sources), "source"))
+			return a.runMix(cmd.Context(), args[0], out, o)
 		},
 	}
-	addWorkers(cmd, &o.Workers)
+	addWorkersFlag(cmd, &o.Workers)
+
 	flags := cmd.Flags()
-	flags.StringVarP(&out, "output", "o", "", "the `folder` to write")
+	flags.StringVarP(&out, "output", "o", "", outputUsage) // not required, since --dry-run needs none
 	flags.BoolVar(&o.DryRun, "dry-run", false, "print the plan, and write nothing")
 	flags.BoolVar(&o.JSONL, "jsonl", false, "write JSONL in place of Parquet")
 	flags.IntVar(&o.Shards, "shards", 0, "write `N` files of equal size (default: one for each 256 MiB of text)")
 	return cmd
 }
 
-func (a *app) printPlan(plan *mixture.Plan, isResult bool) error {
-	if a.quiet && !isResult {
+func (a *app) runMix(ctx context.Context, recipeFile, out string, o mixture.Options) error {
+	recipe, err := mixture.Load(ctx, recipeFile)
+	if err != nil {
+		return err
+	}
+
+	// The job has two phases, each with a display of its own, and the plan is printed between them.
+	progress := a.startProgress("planning", unitBytes)
+	o.Progress = func(done, total int64) {
+		progress.Update(done, total)
+	}
+	o.Planned = func(plan *mixture.Plan) error {
+		progress.Finish()
+		progress = a.startProgress("mixing", unitBytes)
+		return a.printPlan(plan, o.DryRun)
+	}
+	plan, err := mixture.Mix(ctx, recipe, out, o)
+	progress.Finish()
+	if err != nil {
+		return err
+	}
+
+	if a.quiet || o.DryRun {
+		return nil
+	}
+	return a.print("Wrote %s: %s from %s.\n",
+		out, human.Count(plan.Rows, "row"), human.Count(len(plan.Sources), "source"))
+}
+
+// printPlan prints a mixture's plan and its warnings. The plan is the result of a dry run, so there --quiet hides
+// only the warnings.
+func (a *app) printPlan(plan *mixture.Plan, dryRun bool) error {
+	if a.quiet && !dryRun {
 		return nil
 	}
 	err := a.print("%s", plan)
-	for i := 0; i < len(plan.Warnings) && !a.quiet; i++ {
-		a.printDiagnostic("warning: %s", human.OneLine(plan.Warnings[i]))
+	if !a.quiet {
+		for _, warning := range plan.Warnings {
+			a.printDiagnostic("warning: %s", human.OneLine(warning))
+		}
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -18,102 +19,162 @@ import (
 	"github.com/babizoo/babizoo/stats"
 )
 
+const statsHelp = "" +
+	"Print the figures of each split, DialogZoo's task table, and what stands out: held-out data that is in\n" +
+	"train, data that datasets share, repeats, and answers that need no model.\n\n" +
+	"With --max-overlap or --compare, what fails goes to standard error, and the exit status is 1."
+
+const statsExamples = `  babizoo stats my-corpus
+  babizoo stats my-corpus --by dataset --tokenizer o200k_base
+  babizoo stats my-corpus --split test --leaks
+  babizoo stats my-corpus --format html > report.html
+  babizoo stats my-corpus --max-overlap 1 --compare old/stats/stats.json --tolerance 5`
+
+type statsFlags struct {
+	options     pipeline.StatsOptions
+	format      string
+	maxOverlap  float64
+	compareFile string
+	tolerance   float64
+}
+
 func (a *app) statsCommand() *cobra.Command {
-	var o pipeline.StatsOptions
-	var g gates
-	var format string
+	var f statsFlags
 	cmd := &cobra.Command{
-		Use:   "stats CORPUS",
-		Short: "Print sizes, overlap, leaks, baselines and the task table",
-		Long: "Print the figures of each split, DialogZoo's task table, and what stands out: held-out data that is in\n" +
-			"train, data that datasets share, repeats, and answers that need no model.\n\n" +
-			"With --max-overlap or --compare, what fails goes to standard error, and the exit status is 1.",
-		Example: "  babizoo stats my-corpus\n" +
-			"  babizoo stats my-corpus --by dataset --tokenizer o200k_base\n" +
-			"  babizoo stats my-corpus --split test --leaks\n" +
-			"  babizoo stats my-corpus --format html > report.html\n" +
-			"  babizoo stats my-corpus --max-overlap 1 --compare old/stats/stats.json --tolerance 5",
-		Args: cobra.ExactArgs(1),
+		Use:     "stats CORPUS",
+		Short:   "Print sizes, overlap, leaks, baselines and the task table",
+		Long:    statsHelp,
+		Example: statsExamples,
+		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := g.prepare(cmd, o.Selection); err != nil {
-				return err
-			}
-			update, finish := a.progress("counting")
-			o.Progress, o.Leaks = func(p pipeline.Progress) { update(p.Done, p.Total) }, o.Leaks || format == "html"
-			figures, err := pipeline.Stats(cmd.Context(), args[0], o)
-			if finish(); err != nil {
-				return err
-			}
-			failures, err := g.check(figures)
-			if err == nil {
-				err = figures.Write(a.stdout, format)
-			}
-			for _, line := range failures {
-				a.printDiagnostic("%s", human.OneLine(line))
-			}
-			if err == nil && failures != nil {
-				err = errReported
-			}
-			return err
+			return a.runStats(cmd, args[0], f)
 		},
 	}
-	addSelection(cmd, &o.Selection)
-	addWorkers(cmd, &o.Workers)
-	addChoice(cmd, &format, "format", "how to print the figures", stats.Formats()...)
-	addChoice(cmd, &o.Tokenizer, "tokenizer", "what a token is", tokens.Names()...)
+
+	o := &f.options
+	addSelectionFlags(cmd, &o.Selection)
+	addWorkersFlag(cmd, &o.Workers)
+	addChoiceFlag(cmd, &f.format, "format", "how to print the figures", stats.Formats()...)
+	addChoiceFlag(cmd, &o.Tokenizer, "tokenizer", "what a token is", tokens.Names()...)
+
 	flags := cmd.Flags()
-	flags.StringSliceVar(&o.By, "by", nil, "roll the splits up by these `names`: dataset, subset, split, task, or a mixture's source")
+	flags.StringSliceVar(&o.By, "by", nil,
+		"roll the splits up by these `names`: dataset, subset, split, task, or a mixture's source")
 	flags.BoolVar(&o.Leaks, "leaks", false, "list each two splits that have data in common, with a sample")
-	flags.Float64Var(&g.maxOverlap, "max-overlap", 0, "fail if more than this `percent` of a split's examples are in its train split")
-	flags.StringVar(&g.oldFile, "compare", "", "fail if a figure differs from that in this JSON `file` of an earlier run")
-	flags.Float64Var(&g.tolerance, "tolerance", 0, "let a figure of --compare move by this `percent`")
+	flags.Float64Var(&f.maxOverlap, "max-overlap", 0,
+		"fail if more than this `percent` of a split's examples are in its train split")
+	flags.StringVar(&f.compareFile, "compare", "",
+		"fail if a figure differs from that in this JSON `file` of an earlier run")
+	flags.Float64Var(&f.tolerance, "tolerance", 0, "let a figure of --compare move by this `percent`")
 	return cmd
 }
 
-// gates are the checks of stats that a CI job can fail on.
-type gates struct {
-	maxOverlap, tolerance float64
-	limitsOverlap         bool
-	oldFile               string
-	old                   *stats.Stats
-}
-
-// prepare reads the old figures, of which the selection applies too.
-func (g *gates) prepare(cmd *cobra.Command, selected corpus.Selection) error {
-	if g.limitsOverlap = cmd.Flags().Changed("max-overlap"); !cmd.Flags().Changed("compare") {
-		if cmd.Flags().Changed("tolerance") {
-			return fault.Usagef("--tolerance goes with --compare")
-		}
-		return nil
-	}
-	text, err := store.ReadFile(cmd.Context(), store.Any(), g.oldFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fault.Usagef("--compare: there is no file %q", g.oldFile)
-	} else if err != nil {
+func (a *app) runStats(cmd *cobra.Command, location string, f statsFlags) error {
+	// The gates come first, so that a mistake in their flags is reported before the slow counting.
+	gates, err := newGates(cmd, f)
+	if err != nil {
 		return err
 	}
-	g.old = new(stats.Stats)
-	if json.Unmarshal(text, g.old) != nil || g.old.Splits == nil || g.old.FormatVersion < 1 {
-		return fault.Usagef("--compare: %s is neither a stats.json nor the output of stats --format json", g.oldFile)
+
+	o := f.options
+	if f.format == "html" { // the report always has a table of leaks
+		o.Leaks = true
 	}
-	if g.old.FormatVersion > corpus.FormatVersion {
-		return fault.Usagef("--compare: %s has format version %d, and this release reads up to %d", g.oldFile, g.old.FormatVersion, corpus.FormatVersion)
+	progress := a.startProgress("counting", unitBytes)
+	o.Progress = pipelineProgress(progress)
+	figures, err := pipeline.Stats(cmd.Context(), location, o)
+	progress.Finish()
+	if err != nil {
+		return err
 	}
-	g.old.Splits = slices.DeleteFunc(g.old.Splits, func(s stats.Split) bool {
-		return !selection.Filter(selected).Takes(selection.Key{Dataset: s.Dataset, Subset: s.Subset, Split: s.Split})
-	})
+
+	failures, err := checkGates(gates, figures)
+	if err != nil {
+		a.printFailures(failures)
+		return err
+	}
+	err = figures.Write(a.stdout, f.format)
+	a.printFailures(failures) // below the figures, where they are seen
+	if err != nil {
+		return err
+	}
+	if len(failures) > 0 {
+		return errReported
+	}
 	return nil
 }
 
-func (g *gates) check(figures *stats.Stats) (failures []string, err error) {
-	if g.limitsOverlap {
-		if failures, err = figures.Overlapping(g.maxOverlap); err != nil {
+func (a *app) printFailures(failures []string) {
+	for _, failure := range failures {
+		a.printDiagnostic("%s", human.OneLine(failure))
+	}
+}
+
+// gate is a check of the figures that a CI job can fail on. It returns a line for each failure.
+type gate func(figures *stats.Stats) (failures []string, err error)
+
+// newGates returns the gates that the flags ask for.
+func newGates(cmd *cobra.Command, f statsFlags) ([]gate, error) {
+	given := cmd.Flags().Changed
+	if given("tolerance") && !given("compare") {
+		return nil, fault.Usagef("--tolerance goes with --compare")
+	}
+
+	var gates []gate
+	if given("max-overlap") {
+		gates = append(gates, func(figures *stats.Stats) ([]string, error) {
+			return figures.Overlapping(f.maxOverlap)
+		})
+	}
+	if given("compare") {
+		earlier, err := readEarlierStats(cmd.Context(), f.compareFile, f.options.Selection)
+		if err != nil {
 			return nil, err
 		}
+		gates = append(gates, func(figures *stats.Stats) ([]string, error) {
+			return figures.Compare(earlier, f.tolerance)
+		})
 	}
-	if g.old == nil {
-		return failures, nil
+	return gates, nil
+}
+
+// checkGates returns the failures of all gates. With an error, it returns those that were found before.
+func checkGates(gates []gate, figures *stats.Stats) ([]string, error) {
+	var all []string
+	for _, check := range gates {
+		failures, err := check(figures)
+		if err != nil {
+			return all, err
+		}
+		all = append(all, failures...)
 	}
-	moved, err := figures.Compare(g.old, g.tolerance)
-	return append(failures, moved...), err
+	return all, nil
+}
+
+// readEarlierStats reads the file of --compare. It keeps only the selected splits, since the others would be reported
+// as gone.
+func readEarlierStats(ctx context.Context, name string, selected corpus.Selection) (*stats.Stats, error) {
+	text, err := store.ReadFile(ctx, store.Any(), name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Usagef("--compare: there is no file %q", name)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	var earlier stats.Stats
+	err = json.Unmarshal(text, &earlier)
+	if err != nil || earlier.Splits == nil || earlier.FormatVersion < 1 {
+		return nil, fault.Usagef("--compare: %s is neither a stats.json nor the output of stats --format json", name)
+	}
+	if earlier.FormatVersion > corpus.FormatVersion {
+		return nil, fault.Usagef("--compare: %s has format version %d, and this release reads up to %d",
+			name, earlier.FormatVersion, corpus.FormatVersion)
+	}
+
+	filter := selection.Filter(selected)
+	earlier.Splits = slices.DeleteFunc(earlier.Splits, func(s stats.Split) bool {
+		return !filter.Takes(selection.Key{Dataset: s.Dataset, Subset: s.Subset, Split: s.Split})
+	})
+	return &earlier, nil
 }

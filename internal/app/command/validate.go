@@ -1,6 +1,7 @@
 package command
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -12,55 +13,39 @@ import (
 	"github.com/babizoo/babizoo/pipeline"
 )
 
+const validateHelp = "" +
+	"Report every finding in one run: what a build would stop at, what breaks the record schema, and what\n" +
+	"breaks the rules that a schema cannot state. An output folder is also checked against its manifest."
+
+const validateExamples = `  babizoo validate data
+  babizoo validate my-corpus --cross-check --published
+  babizoo validate train.jsonl --schema team.json --strict --ignore unknown-key --format github`
+
+type validateFlags struct {
+	options pipeline.ValidateOptions
+	format  string
+	strict  bool
+}
+
 func (a *app) validateCommand() *cobra.Command {
-	o := pipeline.ValidateOptions{Options: pipeline.Options{Adapters: a.adapters, Stdin: a.stdin}}
-	var format string
-	var verdict report.Verdict
+	var f validateFlags
 	cmd := &cobra.Command{
-		Use:   "validate PATH...",
-		Short: "Check source files, JSONL, Parquet or a corpus, and write nothing",
-		Long: "Report every finding in one run: what a build would stop at, what breaks the record schema, and what\n" +
-			"breaks the rules that a schema cannot state. An output folder is also checked against its manifest.",
-		Example: "  babizoo validate data\n  babizoo validate my-corpus --cross-check --published\n" +
-			"  babizoo validate train.jsonl --schema team.json --strict --ignore unknown-key --format github",
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			for _, rule := range o.Ignore {
-				if !slices.Contains(report.Rules(), rule) {
-					return fault.Usagef("--ignore %q: there is no such rule; there are %s", rule, strings.Join(report.Rules(), ", "))
-				}
-			}
-			summary, err := a.watch(func(progress func(pipeline.Progress)) (pipeline.Summary, error) {
-				o.Progress = progress
-				return pipeline.Validate(cmd.Context(), paths, o)
-			})
-			if err != nil {
-				return err
-			}
-			for _, finding := range summary.Findings {
-				verdict.Add(finding.Finding)
-			}
-			a.listIgnored(summary.Ignored)
-			switch format {
-			case "json":
-				err = verdict.JSON(a.stdout)
-			case "github":
-				err = verdict.GitHub(a.stdout)
-			case "junit":
-				err = verdict.JUnit(a.stdout)
-			default:
-				err = a.printVerdict(&verdict, summary)
-			}
-			if err == nil && verdict.Failed() {
-				return errReported
-			}
-			return err
+		Use:     "validate PATH...",
+		Short:   "Check source files, JSONL, Parquet or a corpus, and write nothing",
+		Long:    validateHelp,
+		Example: validateExamples,
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, inputs []string) error {
+			return a.runValidate(cmd.Context(), inputs, f)
 		},
 	}
-	addReading(cmd, &o.Options)
-	addChoice(cmd, &format, "format", "how to report", "text", "json", "github", "junit")
+
+	o := &f.options
+	addInputFlags(cmd, &o.Options)
+	addChoiceFlag(cmd, &f.format, "format", "how to report", "text", "json", "github", "junit")
+
 	flags := cmd.Flags()
-	flags.BoolVar(&verdict.Strict, "strict", false, "fail on warnings too, and so on data files that are not recognised")
+	flags.BoolVar(&f.strict, "strict", false, "fail on warnings too, and so on data files that are not recognised")
 	flags.StringSliceVar(&o.Ignore, "ignore", nil, "leave out the findings of this `rule` (repeatable)")
 	flags.StringVar(&o.Schema, "schema", "", "check each record against the JSON Schema in this `file` too")
 	flags.BoolVar(&o.Published, "published", false, "fail if a split's size is not the published one")
@@ -68,7 +53,60 @@ func (a *app) validateCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) printVerdict(v *report.Verdict, summary pipeline.Summary) error {
+func (a *app) runValidate(ctx context.Context, inputs []string, f validateFlags) error {
+	o := f.options
+	o.Adapters = a.adapters
+	o.Stdin = a.stdin
+	if err := checkIgnoredRules(o.Ignore); err != nil {
+		return err
+	}
+
+	progress := a.startProgress("reading", unitBytes)
+	o.Progress = pipelineProgress(progress)
+	summary, err := pipeline.Validate(ctx, inputs, o)
+	progress.Finish()
+	if err != nil {
+		return err
+	}
+
+	verdict := &report.Verdict{Strict: f.strict}
+	for _, finding := range summary.Findings {
+		verdict.Add(finding.Finding)
+	}
+	a.printIgnored(summary.Ignored)
+	if err := a.printVerdict(verdict, summary, f.format); err != nil {
+		return err
+	}
+	if verdict.Failed() {
+		return errReported
+	}
+	return nil
+}
+
+func checkIgnoredRules(ignored []string) error {
+	known := report.Rules()
+	for _, rule := range ignored {
+		if !slices.Contains(known, rule) {
+			return fault.Usagef("--ignore %q: there is no such rule; there are %s", rule, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+func (a *app) printVerdict(verdict *report.Verdict, summary pipeline.Summary, format string) error {
+	switch format {
+	case "json":
+		return verdict.JSON(a.stdout)
+	case "github":
+		return verdict.GitHub(a.stdout)
+	case "junit":
+		return verdict.JUnit(a.stdout)
+	default:
+		return a.printVerdictText(verdict, summary)
+	}
+}
+
+func (a *app) printVerdictText(verdict *report.Verdict, summary pipeline.Summary) error {
 	for _, finding := range summary.Digest() {
 		if err := a.print("%s\n", findingText(finding)); err != nil {
 			return err
@@ -77,14 +115,23 @@ func (a *app) printVerdict(v *report.Verdict, summary pipeline.Summary) error {
 	if a.quiet {
 		return nil
 	}
-	read := countRecords(summary)
-	if rows := human.Count(summary.Examples, "row"); summary.Examples > 0 && len(summary.Stats.Splits) == 0 {
-		read = rows
-	} else if summary.Examples > 0 {
-		read += ", " + rows
+	return a.print("%s, %s; read %s%s.\n",
+		human.Count(verdict.Errors, "error"), human.Count(verdict.Warnings, "warning"),
+		validatedText(summary), a.ignoredText(summary.Ignored))
+}
+
+// validatedText says what validate has read, such as "1 record in 1 split, and checked 2 files against a manifest".
+func validatedText(s pipeline.Summary) string {
+	hasRows := s.Examples > 0 // of sequences, or of a mixture
+	var counts []string
+	if len(s.Stats.Splits) > 0 || !hasRows {
+		counts = append(counts, recordsText(s))
 	}
-	if summary.Files > 0 {
-		read += ", and checked " + human.Count(summary.Files, "file") + " against a manifest"
+	if hasRows {
+		counts = append(counts, human.Count(s.Examples, "row"))
 	}
-	return a.print("%s, %s; read %s%s.\n", human.Count(v.Errors, "error"), human.Count(v.Warnings, "warning"), read, a.countIgnored(summary.Ignored))
+	if s.Files > 0 {
+		counts = append(counts, "and checked "+human.Count(s.Files, "file")+" against a manifest")
+	}
+	return strings.Join(counts, ", ")
 }

@@ -1,0 +1,120 @@
+package command
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/babizoo/babizoo/internal/app/report"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/pipeline"
+	"github.com/babizoo/babizoo/unified"
+)
+
+// printSummary prints the outcome of a job that wrote the folder out: its findings to standard error, and what it
+// wrote to standard output. With --quiet it prints only the errors, which are those of the rejected records.
+func (a *app) printSummary(out string, s pipeline.Summary) error {
+	for _, finding := range s.Findings {
+		if !a.quiet || finding.Severity == unified.Error {
+			a.printDiagnostic("%s", findingText(finding))
+		}
+	}
+	if a.quiet {
+		return nil
+	}
+	a.printIgnored(s.Ignored)
+	return a.print("%sWrote %s: %s%s.\n", notesText(s), out, writtenText(s), a.ignoredText(s.Ignored))
+}
+
+// findingText returns a finding's line, and a second line if the finding stands for more of its kind.
+func findingText(f pipeline.Reported) string {
+	line := report.Line(f.Finding)
+	if f.More == 0 {
+		return line
+	}
+	return fmt.Sprintf("%s\n%s: and %s more of [%s]", line, human.OneLine(f.File), human.Number(f.More), f.Rule)
+}
+
+// notesText returns the lines that only some jobs have, such as what a token budget has cut.
+func notesText(s pipeline.Summary) string {
+	var text strings.Builder
+	for _, c := range s.Knowledge {
+		percent := 100 * float64(c.Answered) / float64(c.Questions)
+		factsPerQuestion := float64(c.Facts) / float64(c.Questions)
+		fmt.Fprintf(&text, "%s/%s/%s: ", c.Dataset, c.Subset, c.Split)
+		fmt.Fprintf(&text, "a gold answer is among the knowledge for %s of %s (%.2f%%), at %.1f facts a question\n",
+			human.Number(c.Answered), human.Count(c.Questions, "question"), percent, factsPerQuestion)
+	}
+	if b := s.Budget; b.Shortened > 0 || b.Unfit > 0 {
+		fmt.Fprintf(&text, "Token budget: %s shortened, %s of them lost a supporting fact; ",
+			human.Number(b.Shortened), human.Number(b.LostSupport))
+		fmt.Fprintf(&text, "%s could not fit, and were left out.\n", human.Number(b.Unfit))
+	}
+	if s.Reused > 0 {
+		fmt.Fprintf(&text, "Reused %s that an earlier run had finished.\n", human.Count(s.Reused, "part"))
+	}
+	if s.Omitted > 0 {
+		fmt.Fprintf(&text, "Left out: %s that are not replies. ", human.Count(s.Omitted, "example"))
+		text.WriteString("seq and chat write those, and so does parlai with --task.\n")
+	}
+	return text.String()
+}
+
+// writtenText returns a job's counts, such as "3 records in 1 split, 5 examples, 1 warning".
+func writtenText(s pipeline.Summary) string {
+	counts := []string{recordsText(s)}
+	if s.Examples > 0 {
+		counts = append(counts, human.Count(s.Examples, "example"))
+	}
+	if s.Resources > 0 {
+		counts = append(counts, human.Count(s.Resources, "resource"))
+	}
+	if warnings := countWarnings(s.Findings); warnings > 0 {
+		counts = append(counts, human.Count(warnings, "warning"))
+	}
+	if s.Rejected > 0 {
+		counts = append(counts, human.Count(s.Rejected, "reject")+" (see "+layout.Rejects+")")
+	}
+	return strings.Join(counts, ", ")
+}
+
+// recordsText returns a text such as "3 records in 1 split".
+func recordsText(s pipeline.Summary) string {
+	var records int64
+	for _, split := range s.Stats.Splits {
+		records += split.Records
+	}
+	return human.Count(records, "record") + " in " + human.Count(len(s.Stats.Splits), "split")
+}
+
+func countWarnings(findings []pipeline.Reported) int {
+	warnings := 0
+	for _, finding := range findings {
+		if finding.Severity == unified.Warning {
+			warnings += 1 + finding.More
+		}
+	}
+	return warnings
+}
+
+// printIgnored lists the ignored files, if --verbose asks for that.
+func (a *app) printIgnored(ignored []pipeline.Ignored) {
+	if !a.verbose {
+		return
+	}
+	for _, file := range ignored {
+		a.printDiagnostic("%s: ignored: %s", human.OneLine(file.File), human.OneLine(file.Reason))
+	}
+}
+
+// ignoredText returns the end of a summary's last line, such as "; 2 files ignored", or "" if none was.
+func (a *app) ignoredText(ignored []pipeline.Ignored) string {
+	if len(ignored) == 0 {
+		return ""
+	}
+	text := "; " + human.Count(len(ignored), "file") + " ignored"
+	if !a.verbose {
+		text += " (--verbose says why)"
+	}
+	return text
+}
