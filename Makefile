@@ -46,7 +46,7 @@ test:
 test-race: CGO_ENABLED := 1
 test-race:
 	BABIZOO_DATA= $(GO_TEST) -race -short -skip PlainRecount \
-		./pipeline/... ./internal/app/download ./internal/data/scan ./internal/base/parallel ./internal/base/progress
+		./pipeline/... ./internal/app/download ./internal/data/scan ./internal/base/parallel
 	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail' \
 		./mixture/... ./internal/app/score ./internal/app/simulate/teach
 

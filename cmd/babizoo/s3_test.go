@@ -20,6 +20,7 @@ import (
 	"github.com/babizoo/babizoo/internal/app/demo"
 	"github.com/babizoo/babizoo/internal/base/store"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/storetest"
 )
 
 func upload(t *testing.T, files ct.Files, folder string) {
@@ -61,7 +62,7 @@ func TestS3GivesWhatADiskGives(t *testing.T) {
 	ct.Must(t, err)
 	packed, err := io.ReadAll(archive)
 	ct.Must(t, err)
-	folders, said := []string{ct.Bucket(t), t.TempDir()}, make([]string, 2)
+	folders, said := []string{storetest.Bucket(t), t.TempDir()}, make([]string, 2)
 	for i, folder := range folders {
 		upload(t, ct.Load(t, demo.Files()), folder+"/data")
 		upload(t, ct.Files{"all.tar": string(packed), "r.yaml": "size: 9\nsources: [{corpus: corpus, select: cbt}]"}, folder)
@@ -101,7 +102,7 @@ func interpose(t *testing.T, meddle func(*http.Request) func(*http.Response)) {
 }
 
 func TestS3WithDroppedConnections(t *testing.T) {
-	folder, local := ct.Bucket(t), t.TempDir()
+	folder, local := storetest.Bucket(t), t.TempDir()
 	var text strings.Builder
 	for i := range 300_000 { // two parts
 		text.WriteString("1 Ilse went to the room with the number " + strconv.Itoa(i) + ".\n2 Where is Ilse?\troom\t1\n")
@@ -153,7 +154,7 @@ func TestS3WithDroppedConnections(t *testing.T) {
 }
 
 func TestS3Refusals(t *testing.T) {
-	folder := ct.Bucket(t)
+	folder := storetest.Bucket(t)
 	must(t, 0, folder, "demo -o $/corpus")
 	before := fetch(t, folder)
 	says := func(status int, line, want string) {

@@ -1,14 +1,17 @@
 package fault
 
-// Each returns the errors that errors.Join has joined in err, or else err alone.
-func Each(err error) (all []error) {
+// Each returns the errors that errors.Join has joined in err, at any depth. For any other error it returns that error
+// alone, and for nil it returns none.
+func Each(err error) []error {
+	if err == nil {
+		return nil
+	}
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok {
-		if err != nil {
-			all = []error{err}
-		}
-		return all
+		return []error{err}
 	}
+
+	var all []error
 	for _, inner := range joined.Unwrap() {
 		all = append(all, Each(inner)...)
 	}

@@ -1,5 +1,7 @@
-// Package fault marks the errors that are the caller's doing. The data's faults are
-// *unified.Finding; any other error is the machine's.
+// Package fault tells whose fault an error is, which decides the command's exit status.
+//
+// A mistake in the arguments or options matches ErrUsage. A mistake in the data is a *unified.Finding. Any other error
+// is a failure of the machine, such as a full disk.
 package fault
 
 import (
@@ -12,12 +14,17 @@ import (
 // ErrUsage matches, through errors.Is, every error that Usagef returns.
 var ErrUsage = errors.New("invalid arguments or options")
 
-type usage struct{ error }
+// usageError matches ErrUsage without having that error's text in its message.
+type usageError struct{ error }
 
-func (usage) Is(target error) bool { return target == ErrUsage }
+func (usageError) Is(target error) bool {
+	return target == ErrUsage
+}
 
-// Usagef returns an error that blames the arguments or options.
-func Usagef(format string, args ...any) error { return usage{fmt.Errorf(format, args...)} }
+// Usagef returns an error that says that the arguments or options are wrong.
+func Usagef(format string, args ...any) error {
+	return usageError{fmt.Errorf(format, args...)}
+}
 
 // IsIO reports whether a disk or a bucket failed, as opposed to what was read from it being wrong.
 func IsIO(err error) bool {

@@ -1,4 +1,5 @@
-// Package parallel runs independent steps concurrently, with the outcome of running them in order.
+// Package parallel runs independent steps concurrently, with the results and the error that running them in order
+// would give.
 package parallel
 
 import (
@@ -9,59 +10,85 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Map calls step for each item, on at most the given number of goroutines (0 for one per CPU). When
-// a step fails, those after it are cancelled and those before it run on, so the error returned is the
-// first in the items' order however the goroutines are scheduled.
+// Map calls step for each item, on at most the given number of goroutines, and returns the results in the order of
+// the items. With 0 workers it uses one for each CPU.
+//
+// When a step fails, the steps of later items are cancelled, and those of earlier items run to their end. So the error
+// is that of the first item that fails, however the goroutines are scheduled.
 func Map[T, R any](ctx context.Context, workers int, items []T, step func(context.Context, T) (R, error)) ([]R, error) {
 	if workers <= 0 {
 		workers = runtime.GOMAXPROCS(0)
 	}
-	var (
-		group   errgroup.Group
-		mutex   sync.Mutex
-		running = map[int]context.CancelFunc{}
-		failed  = len(items)
-		failure error
-	)
+	var group errgroup.Group
 	group.SetLimit(workers)
+
+	steps := tracker{running: map[int]context.CancelFunc{}}
 	results := make([]R, len(items))
 	for i, item := range items {
-		stepCtx, cancel := context.WithCancel(ctx)
-		mutex.Lock()
-		running[i] = cancel
-		stop := failure != nil || ctx.Err() != nil
-		mutex.Unlock()
-		if stop {
-			cancel()
+		stepCtx, ok := steps.start(ctx, i)
+		if !ok {
 			break
 		}
 		group.Go(func() error {
-			defer cancel()
-			var err error
-			results[i], err = step(stepCtx, item)
-			mutex.Lock()
-			defer mutex.Unlock()
-			delete(running, i)
-			if err != nil && i < failed {
-				failed, failure = i, err
-				for later, cancelLater := range running {
-					if later > i {
-						cancelLater()
-					}
-				}
-			}
+			result, err := step(stepCtx, item)
+			results[i] = result
+			steps.finish(i, err)
 			return nil
 		})
 	}
-	_ = group.Wait() // the steps' errors are in failure
+	_ = group.Wait() // the tracker has the error, because the group would keep the one that came first in time
+
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return results, failure
+	return results, steps.err
 }
 
 // Each is Map for steps without a result.
 func Each[T any](ctx context.Context, workers int, items []T, step func(context.Context, T) error) error {
-	_, err := Map(ctx, workers, items, func(ctx context.Context, item T) (struct{}, error) { return struct{}{}, step(ctx, item) })
+	_, err := Map(ctx, workers, items, func(ctx context.Context, item T) (struct{}, error) {
+		return struct{}{}, step(ctx, item)
+	})
 	return err
+}
+
+// tracker knows which steps are running, and which is the first to have failed. A step is named by its item's index.
+type tracker struct {
+	mutex   sync.Mutex
+	running map[int]context.CancelFunc
+	err     error
+	errStep int // the step that err came from
+}
+
+// start returns the context for a step. It returns false if no more steps are to be started.
+func (t *tracker) start(ctx context.Context, step int) (context.Context, bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if t.err != nil || ctx.Err() != nil {
+		return nil, false
+	}
+	stepCtx, cancel := context.WithCancel(ctx)
+	t.running[step] = cancel
+	return stepCtx, true
+}
+
+// finish records how a step ended. If it failed, and no earlier step has, finish cancels the later ones.
+func (t *tracker) finish(step int, err error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	release := t.running[step]
+	release()
+	delete(t.running, step)
+
+	earlierFailed := t.err != nil && t.errStep < step
+	if err == nil || earlierFailed {
+		return
+	}
+	t.err = err
+	t.errStep = step
+	for other, cancel := range t.running {
+		if other > step {
+			cancel()
+		}
+	}
 }

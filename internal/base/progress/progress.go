@@ -5,9 +5,10 @@ import "sync"
 
 // Meter counts bytes of input. It is safe for concurrent use, and a nil Meter does nothing.
 type Meter struct {
-	mutex       sync.Mutex
-	done, total int64
-	report      func(done, total int64)
+	mutex  sync.Mutex
+	done   int64
+	total  int64
+	report func(done, total int64)
 }
 
 // NewMeter returns a Meter that calls report after each change, from one goroutine at a time.

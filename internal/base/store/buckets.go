@@ -3,12 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io/fs"
-	"net/url"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 
@@ -17,92 +12,105 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
-	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/logging"
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/s3blob"
-	"gocloud.dev/gcerrors"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 )
 
-// attempts is how often a request is tried, unless AWS_MAX_ATTEMPTS says otherwise.
-const attempts = 5
+const (
+	// maxAttempts is how often a request is tried.
+	maxAttempts = 5
 
-// buckets keeps each bucket open, with its connections and credentials, by its URL and the settings.
-var buckets sync.Map
+	// defaultRegion is used if none is configured. The SDK demands one, even for a server that has no regions.
+	defaultRegion = "us-east-1"
+)
 
-func openBucket(ctx context.Context, name string) (_ *blob.Bucket, key string, err error) {
-	location, key := cutBucket(name)
-	settings := slices.DeleteFunc(os.Environ(), func(setting string) bool { return !strings.HasPrefix(setting, "AWS_") })
-	id := fmt.Sprint(location, settings)
-	if known, ok := buckets.Load(id); ok {
-		return known.(*blob.Bucket), key, nil
-	}
-	var bucket *blob.Bucket
-	switch scheme, host, _ := strings.Cut(location, "://"); {
-	case scheme != "s3" && scheme != "gs":
-		return nil, "", fault.Usagef("%s: %s:// is not supported; name a path, or an s3:// or gs:// URL", name, scheme)
-	case host == "" || strings.ContainsAny(host, "?@:"):
-		return nil, "", fault.Usagef("write %s://BUCKET/KEY; the endpoint and the credentials come from the environment", scheme)
-	case scheme == "s3":
-		bucket, err = openS3(context.WithoutCancel(ctx), host)
-	case !blob.DefaultURLMux().ValidBucketScheme(scheme):
-		return nil, "", fault.Usagef(`%s: for gs://, the program must import _ "gocloud.dev/blob/gcsblob"`, name)
-	default:
-		bucket, err = blob.OpenBucket(context.WithoutCancel(ctx), location)
-	}
-	if err != nil {
-		return nil, "", failure("open", name, err)
-	}
-	known, _ := buckets.LoadOrStore(id, bucket)
-	return known.(*blob.Bucket), key, nil
+// openBuckets maps a cacheKey to its *blob.Bucket. Like net/http's pool of connections it lasts as long as the
+// process, because opening a bucket looks up credentials, which is far too slow to do for each operation.
+var openBuckets sync.Map
+
+// cacheKey identifies an open bucket. It includes the AWS_ variables, so that a change to them takes effect.
+type cacheKey struct {
+	bucketURL   string
+	environment string
 }
 
-func openS3(ctx context.Context, name string) (*blob.Bucket, error) {
-	settings, err := config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}), config.WithRetryer(func() aws.Retryer {
-		return retry.NewStandard(func(o *retry.StandardOptions) { o.MaxAttempts, o.RateLimiter = attempts, ratelimit.None })
-	}))
+// bucketOf returns the bucket that a URL names, and the URL's key within it.
+func bucketOf(ctx context.Context, name string) (bucket *blob.Bucket, key string, err error) {
+	bucketURL, key := splitURL(name)
+	id := cacheKey{bucketURL: bucketURL, environment: awsEnvironment()}
+	if cached, ok := openBuckets.Load(id); ok {
+		return cached.(*blob.Bucket), key, nil
+	}
+
+	if err := checkURL(name); err != nil {
+		return nil, "", err
+	}
+	// The bucket outlives this operation, so it must not be cancelled with it.
+	bucket, err = openBucket(context.WithoutCancel(ctx), bucketURL)
+	if err != nil {
+		return nil, "", pathError("open", name, err)
+	}
+	cached, _ := openBuckets.LoadOrStore(id, bucket)
+	return cached.(*blob.Bucket), key, nil
+}
+
+// awsEnvironment returns the environment variables that configure the AWS SDK, as one string.
+func awsEnvironment() string {
+	var settings []string
+	for _, setting := range os.Environ() {
+		if strings.HasPrefix(setting, "AWS_") {
+			settings = append(settings, setting)
+		}
+	}
+	return strings.Join(settings, "\n")
+}
+
+// checkURL returns a usage error if this program cannot open the bucket of a URL.
+func checkURL(name string) error {
+	bucketURL, _ := splitURL(name)
+	scheme, host, _ := strings.Cut(bucketURL, "://")
+	if scheme != "s3" && scheme != "gs" {
+		return fault.Usagef("%s: %s:// is not supported; name a path, or an s3:// or gs:// URL", name, scheme)
+	}
+	if host == "" || strings.ContainsAny(host, "?@:") {
+		// This message leaves the URL out, since there may be a password in it.
+		return fault.Usagef("write %s://BUCKET/KEY; the endpoint and the credentials come from the environment", scheme)
+	}
+	if scheme == "gs" && !blob.DefaultURLMux().ValidBucketScheme(scheme) {
+		return fault.Usagef(`%s: for gs://, the program must import _ "gocloud.dev/blob/gcsblob"`, name)
+	}
+	return nil
+}
+
+func openBucket(ctx context.Context, bucketURL string) (*blob.Bucket, error) {
+	if bucketName, ok := strings.CutPrefix(bucketURL, "s3://"); ok {
+		return openS3(ctx, bucketName)
+	}
+	return blob.OpenBucket(ctx, bucketURL)
+}
+
+func openS3(ctx context.Context, bucketName string) (*blob.Bucket, error) {
+	settings, err := config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}), config.WithRetryer(newRetryer))
 	if err != nil {
 		return nil, err
 	}
-	settings.Region = cmp.Or(settings.Region, "us-east-1")
+	settings.Region = cmp.Or(settings.Region, defaultRegion)
+
 	client := s3.NewFromConfig(settings, func(o *s3.Options) {
-		o.UsePathStyle = o.BaseEndpoint != nil // other servers rarely have a host name for each bucket
+		// A server other than Amazon's rarely has a host name for each bucket.
+		o.UsePathStyle = o.BaseEndpoint != nil
 	})
-	return s3blob.OpenBucket(ctx, client, name, &s3blob.Options{RequestChecksumCalculation: settings.RequestChecksumCalculation})
+	options := &s3blob.Options{RequestChecksumCalculation: settings.RequestChecksumCalculation}
+	return s3blob.OpenBucket(ctx, client, bucketName, options)
 }
 
-// failure words an error of a bucket as one of a file, which fault.IsIO knows.
-func failure(op, name string, err error) error {
-	if err == nil || errors.Is(err, context.Canceled) {
-		return err
-	}
-	code, reply := gcerrors.Code(err), ""
-	if answer, ok := errors.AsType[smithy.APIError](err); ok {
-		reply = answer.ErrorCode()
-	}
-	request, unreached := errors.AsType[*url.Error](err)
-	switch {
-	case reply == "NoSuchBucket":
-		err = errors.New("there is no such bucket")
-	case reply == "PermanentRedirect" || reply == "MovedPermanently":
-		err = errors.New("the bucket is in another region; set AWS_REGION")
-	case code == gcerrors.NotFound:
-		err = fs.ErrNotExist
-	case code == gcerrors.PermissionDenied || reply == "InvalidAccessKeyId" || reply == "SignatureDoesNotMatch":
-		err = fmt.Errorf("%w: the store refused it (%s); check the credentials, and what they may do there", fs.ErrPermission, cmp.Or(reply, "403"))
-	case strings.Contains(err.Error(), "get credentials"): // the SDK has no type for this
-		err = fmt.Errorf("found no credentials; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE (%w)", err)
-	case unreached:
-		err = fmt.Errorf("the store does not answer: %w", request.Err)
-	}
-	return &fs.PathError{Op: op, Path: name, Err: opaque{err}}
-}
-
-// opaque hides an io.EOF of the network, which a reader would take for the end of the file.
-type opaque struct{ error }
-
-func (o opaque) Is(target error) bool {
-	return (target == fs.ErrNotExist || target == fs.ErrPermission) && errors.Is(o.error, target) //nolint:errorlint // targets are compared
+// newRetryer returns the SDK's standard retryer without its quota, which stops all retries after a run of failures.
+func newRetryer() aws.Retryer {
+	return retry.NewStandard(func(o *retry.StandardOptions) {
+		o.MaxAttempts = maxAttempts
+		o.RateLimiter = ratelimit.None
+	})
 }

@@ -17,44 +17,56 @@ import (
 	"github.com/gofrs/flock"
 )
 
+const writeBufferBytes = 64 << 10
+
 // Local returns the Store of this machine's files.
-func Local() Store { return local{} }
+func Local() Store {
+	return local{}
+}
 
 type local struct{}
 
-func describe(info fs.FileInfo) Info {
+func localInfo(info fs.FileInfo) Info {
 	return Info{
-		Name: info.Name(), Size: info.Size(), Folder: info.IsDir(), Special: !info.IsDir() && !info.Mode().IsRegular(),
-		Stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano()),
+		Name:    info.Name(),
+		Size:    info.Size(),
+		Folder:  info.IsDir(),
+		Stamp:   fmt.Sprint(info.Size(), info.ModTime().UnixNano()),
+		Special: !info.IsDir() && !info.Mode().IsRegular(),
 	}
 }
 
 func (local) Stat(_ context.Context, name string) (Info, error) {
 	info, err := os.Stat(name)
-	if errors.Is(err, syscall.ENOTDIR) { // a name below a file
-		err = &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
+	if errors.Is(err, syscall.ENOTDIR) { // a name below a file, such as notes.txt/a
+		return Info{}, &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
 	}
 	if err != nil {
 		return Info{}, err
 	}
-	return describe(info), nil
+	return localInfo(info), nil
 }
 
 func (local) List(_ context.Context, folder string) ([]Info, error) {
 	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, err
+	}
+
 	infos := make([]Info, len(entries))
 	for i, entry := range entries {
 		info, err := os.Stat(filepath.Join(folder, entry.Name()))
 		switch {
 		case err == nil:
-			infos[i] = describe(info)
+			infos[i] = localInfo(info)
 		case entry.Type() == fs.ModeSymlink || errors.Is(err, fs.ErrNotExist):
+			// It is a link that leads nowhere, or a file that was deleted a moment ago.
 			infos[i] = Info{Name: entry.Name(), Special: true}
 		default:
 			return nil, err
 		}
 	}
-	return infos, err
+	return infos, nil
 }
 
 func (local) Open(ctx context.Context, name string) (Reader, error) {
@@ -62,74 +74,101 @@ func (local) Open(ctx context.Context, name string) (Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return reader{ctx, file}, nil
+	return fileReader{ctx: ctx, file: file}, nil
 }
 
-// reader ends a long read when the context does.
-type reader struct {
+// fileReader checks its context before each read, so that cancelling a job stops the reading of a large file.
+type fileReader struct {
 	ctx  context.Context
 	file *os.File
 }
 
-func (r reader) Read(p []byte) (int, error) {
+func (r fileReader) Read(p []byte) (int, error) {
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
 	return r.file.Read(p)
 }
 
-func (r reader) ReadAt(p []byte, offset int64) (int, error) {
+func (r fileReader) ReadAt(p []byte, offset int64) (int, error) {
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
-	if offset < 0 || offset+int64(len(p)) < 0 { // a damaged file's index points there, which is no failure of the store
+	// The index of a damaged file can hold any offset. The system's error for an impossible one would be reported as
+	// a failure of the disk, when it is the data that is wrong.
+	overflows := offset+int64(len(p)) < 0
+	if offset < 0 || overflows {
 		return 0, io.EOF
 	}
 	return r.file.ReadAt(p, offset)
 }
 
-func (r reader) Close() error { return r.file.Close() }
+func (r fileReader) Close() error {
+	return r.file.Close()
+}
 
-func makeParent(name string) error { return os.MkdirAll(filepath.Dir(name), 0o777) }
+func makeParent(name string) error {
+	return os.MkdirAll(filepath.Dir(name), 0o777)
+}
 
 func (local) Create(ctx context.Context, name string, durable bool) (Writer, error) {
-	if err := errors.Join(ctx.Err(), makeParent(name)); err != nil {
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	// Not os.CreateTemp, whose files only their owner can read.
+	if err := makeParent(name); err != nil {
+		return nil, err
+	}
+
+	// This does not use os.CreateTemp, whose files only their owner can read.
 	temporary := filepath.Join(filepath.Dir(name), ".tmp-"+strconv.FormatUint(rand.Uint64(), 36))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	return &writer{Writer: bufio.NewWriterSize(file, 64<<10), file: file, name: name, durable: durable}, nil
+	return &fileWriter{
+		Writer:    bufio.NewWriterSize(file, writeBufferBytes),
+		temporary: file,
+		name:      name,
+		durable:   durable,
+	}, nil
 }
 
-type writer struct {
+// fileWriter writes a temporary file, which Commit renames.
+type fileWriter struct {
 	*bufio.Writer
-	file    *os.File
-	name    string
-	durable bool
+	temporary *os.File
+	name      string
+	durable   bool
 }
 
-func (w *writer) Commit() error {
-	err := w.Flush()
-	if err == nil && w.durable {
-		err = w.file.Sync()
-	}
-	if err := errors.Join(err, w.file.Close()); err != nil {
+func (w *fileWriter) Commit() error {
+	flushErr := w.flushToDisk()
+	closeErr := w.temporary.Close()
+	if err := errors.Join(flushErr, closeErr); err != nil {
 		return err
 	}
-	return os.Rename(w.file.Name(), w.name)
+	return os.Rename(w.temporary.Name(), w.name)
 }
 
-func (w *writer) Abort() {
-	_ = w.file.Close()           // closed already after Commit
-	_ = os.Remove(w.file.Name()) // and gone
+func (w *fileWriter) flushToDisk() error {
+	if err := w.Flush(); err != nil {
+		return err
+	}
+	if !w.durable {
+		return nil
+	}
+	return w.temporary.Sync()
+}
+
+func (w *fileWriter) Abort() {
+	// After Commit both calls fail, since the temporary file is closed and gone.
+	_ = w.temporary.Close()
+	_ = os.Remove(w.temporary.Name())
 }
 
 func (local) Move(_ context.Context, from, to string) error {
-	if _, err := os.Lstat(from); err != nil { // before a folder is made for it
+	// A missing file must not leave an empty folder at its destination.
+	if _, err := os.Lstat(from); err != nil {
 		return err
 	}
 	if err := makeParent(to); err != nil {
@@ -139,20 +178,30 @@ func (local) Move(_ context.Context, from, to string) error {
 }
 
 func (local) Delete(_ context.Context, name string) error {
-	info, err := os.Lstat(name)
-	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if target, err := os.Stat(name); err == nil && target.IsDir() {
-			return nil
-		}
+	// os.Remove would delete such a link even if the folder behind it is not empty.
+	if isLinkToFolder(name) {
+		return nil
 	}
-	err = os.Remove(name)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) { // the latter: a folder that is not empty
+	err := os.Remove(name)
+	folderNotEmpty := errors.Is(err, fs.ErrExist)
+	if folderNotEmpty || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return err
 }
 
-func (local) DeleteAll(_ context.Context, folder string) error { return os.RemoveAll(folder) }
+func isLinkToFolder(name string) bool {
+	link, err := os.Lstat(name)
+	if err != nil || link.Mode()&fs.ModeSymlink == 0 {
+		return false
+	}
+	target, err := os.Stat(name)
+	return err == nil && target.IsDir()
+}
+
+func (local) DeleteAll(_ context.Context, folder string) error {
+	return os.RemoveAll(folder)
+}
 
 func (local) Sync(_ context.Context, folder string) error {
 	file, err := os.Open(folder)
@@ -160,9 +209,12 @@ func (local) Sync(_ context.Context, folder string) error {
 		return err
 	}
 	defer file.Close()
+
+	// Not every file system can sync a folder.
 	err = file.Sync()
-	if runtime.GOOS == "windows" || errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported) {
-		return nil // not every file system can sync a folder
+	unsupported := errors.Is(err, syscall.EINVAL) || errors.Is(err, errors.ErrUnsupported)
+	if unsupported || runtime.GOOS == "windows" {
+		return nil
 	}
 	return err
 }
@@ -171,32 +223,52 @@ func (local) Lock(_ context.Context, name string) (io.Closer, error) {
 	if err := makeParent(name); err != nil {
 		return nil, err
 	}
+
 	lock := flock.New(name)
-	switch taken, err := lock.TryLock(); {
+	taken, err := lock.TryLock()
+	switch {
 	case errors.Is(err, errors.ErrUnsupported): // some network file systems have no locks
 		return lock, nil
-	case errors.Is(err, fs.ErrNotExist), err == nil && !taken:
+	case errors.Is(err, fs.ErrNotExist): // the holder has just deleted the folder
 		return nil, ErrLocked
 	case err != nil:
 		return nil, err
+	case !taken:
+		return nil, ErrLocked
 	}
-	// The last holder deletes the file. A lock on that one would keep nobody out.
-	held, err := lock.Stat()
-	if named, namedErr := os.Stat(name); err != nil || namedErr != nil || !os.SameFile(held, named) {
+
+	// A holder deletes the file before it lets go. If that happened after the file was opened here, the lock is on a
+	// file without a name, and keeps nobody out.
+	if !isStillNamed(lock, name) {
 		return nil, errors.Join(ErrLocked, lock.Close())
 	}
 	return lock, nil
 }
 
-func (l local) Resolve(name string) (absolute, target string) {
+// isStillNamed reports whether name leads to the file that is locked.
+func isStillNamed(lock *flock.Flock, name string) bool {
+	locked, err := lock.Stat()
+	if err != nil {
+		return false
+	}
+	named, err := os.Stat(name)
+	return err == nil && os.SameFile(locked, named)
+}
+
+func (local) Resolve(name string) (absolute, target string) {
 	absolute, err := filepath.Abs(name)
 	if err != nil {
 		absolute = name
 	}
-	target, err = filepath.EvalSymlinks(absolute)
-	if parent := filepath.Dir(absolute); err != nil && parent != absolute {
-		_, target = l.Resolve(parent)
-		target = filepath.Join(target, filepath.Base(absolute))
+	return filepath.ToSlash(absolute), filepath.ToSlash(followLinks(absolute))
+}
+
+// followLinks follows the links in the longest part of a path that exists, and appends the rest as it is.
+func followLinks(name string) string {
+	target, err := filepath.EvalSymlinks(name)
+	parent := filepath.Dir(name)
+	if err == nil || parent == name {
+		return target
 	}
-	return filepath.ToSlash(absolute), filepath.ToSlash(target)
+	return filepath.Join(followLinks(parent), filepath.Base(name))
 }

@@ -1,4 +1,5 @@
-// Package store is the one way to files. It asks no more than an object store can give.
+// Package store reads and writes files, on this machine and in S3 and GCS buckets, through one interface. The
+// interface has only operations that an object store can do too: for example, a file cannot be appended to.
 package store
 
 import (
@@ -10,14 +11,16 @@ import (
 // Store holds files under names whose parts are joined by forward slashes. An error for a missing
 // file matches fs.ErrNotExist.
 type Store interface {
+	// Stat describes a file or a folder.
 	Stat(ctx context.Context, name string) (Info, error)
-	// List returns what is directly in a folder, by name.
+	// List returns what is directly in a folder, sorted by name.
 	List(ctx context.Context, folder string) ([]Info, error)
+	// Open opens a file for reading. Reads can fail once ctx is done.
 	Open(ctx context.Context, name string) (Reader, error)
 	// Create starts a file, which appears whole at Commit or not at all. A durable one also
 	// survives a loss of power.
 	Create(ctx context.Context, name string, durable bool) (Writer, error)
-	// Move replaces whatever has the new name.
+	// Move renames a file, and replaces any file that has the new name.
 	Move(ctx context.Context, from, to string) error
 	// Delete removes a file or an empty folder, and does nothing to any other name.
 	Delete(ctx context.Context, name string) error
@@ -27,7 +30,8 @@ type Store interface {
 	Sync(ctx context.Context, folder string) error
 	// Lock takes a lock that ends with the process, or fails with ErrLocked.
 	Lock(ctx context.Context, name string) (io.Closer, error)
-	// Resolve returns a name's absolute form, and that with links followed as far as it exists.
+	// Resolve returns a name's absolute form, and its target: the same with all links followed. The name need not
+	// exist.
 	Resolve(name string) (absolute, target string)
 }
 
@@ -54,6 +58,7 @@ type Reader interface {
 // Writer writes a file.
 type Writer interface {
 	io.Writer
+	// Commit ends the file, and gives it its name.
 	Commit() error
 	// Abort discards the file. After Commit it does nothing, so it can be deferred.
 	Abort()
@@ -69,7 +74,7 @@ func ReadFile(ctx context.Context, s Store, name string) ([]byte, error) {
 	return io.ReadAll(r)
 }
 
-// Put creates a file with what fill writes.
+// Put creates a file with what fill writes. If fill fails, no file is left.
 func Put(ctx context.Context, s Store, name string, durable bool, fill func(io.Writer) error) error {
 	w, err := s.Create(ctx, name, durable)
 	if err != nil {

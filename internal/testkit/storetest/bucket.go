@@ -1,4 +1,4 @@
-package corpustest
+package storetest
 
 import (
 	"crypto/rand"
