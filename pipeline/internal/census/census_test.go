@@ -3,7 +3,6 @@ package census
 import (
 	"io"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -119,24 +118,6 @@ func TestDescribeLengths(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			if diff := cmp.Diff(test.want, describeLengths(test.counts)); diff != "" {
 				t.Errorf("(-want +got):\n%s", diff)
-			}
-		})
-	}
-}
-
-func TestShortenAnswer(t *testing.T) {
-	longest := strings.Repeat("é", maxAnswerRunes)
-	tests := []struct {
-		name, text, want string
-	}{
-		{name: "short", text: "hall", want: "hall"},
-		{name: "at the limit in characters", text: longest, want: longest},
-		{name: "one character over", text: longest + "x", want: longest + "…"},
-	}
-	for _, test := range tests {
-		t.Run(test.name, func(t *testing.T) {
-			if got := shortenAnswer(test.text); got != test.want {
-				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
 	}

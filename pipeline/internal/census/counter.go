@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/fingerprint"
@@ -251,23 +252,9 @@ func (c *Counter) addAnswer(s *bufferedSegment, example *linearize.Example, f fa
 	hash := fingerprint.Text(example.Completion, uint64(f))
 	e := c.buffer.increment(answerEntry, entryKey{hash: hash, segment: s.index})
 	if e.count == 1 {
-		e.text = c.buffer.storeText(shortenAnswer(example.Completion))
+		e.text = c.buffer.storeText(human.Truncate(example.Completion, maxAnswerRunes))
 	}
 	return hash
-}
-
-func shortenAnswer(text string) string {
-	if len(text) <= maxAnswerRunes {
-		return text
-	}
-	runes := 0
-	for offset := range text {
-		if runes == maxAnswerRunes {
-			return text[:offset] + "…"
-		}
-		runes++
-	}
-	return text
 }
 
 // ordinalOf returns the number that ends every example's id, such as the 2 of babi/qa1/train/7/MRC/2.
