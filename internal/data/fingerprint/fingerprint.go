@@ -1,5 +1,7 @@
-// Package fingerprint holds the one rule by which examples are the same data. Duplicates, leaks and
-// decontamination all compare these hashes.
+// Package fingerprint holds the one rule for when two examples, or two records, are the same data: they are if
+// their hashes are equal. Duplicates, overlap, leaks and decontamination all use it.
+//
+// Nothing is normalized, so texts that differ only in case or spacing are different data.
 package fingerprint
 
 import (
@@ -11,10 +13,12 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Hash has 128 bits, so that a trillion examples are still most unlikely to hold a collision.
-type Hash struct{ Hi, Lo uint64 }
+// Hash is a fingerprint. It has 128 bits, so that a collision is very unlikely even among a trillion examples.
+type Hash struct {
+	Hi, Lo uint64
+}
 
-// Compare orders hashes.
+// Compare orders hashes as 128-bit numbers. It returns -1, 0 or +1.
 func (h Hash) Compare(other Hash) int {
 	if h.Hi != other.Hi {
 		return cmp.Compare(h.Hi, other.Hi)
@@ -22,7 +26,7 @@ func (h Hash) Compare(other Hash) int {
 	return cmp.Compare(h.Lo, other.Lo)
 }
 
-// Text returns the hash of a text. Each seed gives other hashes.
+// Text returns the hash of a text. Different seeds give unrelated hashes of the same text.
 func Text(text string, seed uint64) Hash {
 	if seed == 0 {
 		return Hash(xxh3.HashString128(text))
@@ -30,17 +34,20 @@ func Text(text string, seed uint64) Hash {
 	return Hash(xxh3.HashString128Seed(text, seed))
 }
 
-// ByPrompt reports whether a family's examples are the same data when their prompts are equal. For the
-// others the whole records must be, since every dialog opens with the same greeting.
+// ByPrompt reports whether two examples of a family are the same data when their prompts are equal. That holds for
+// the families of questions. In the other families their whole records must be equal, because many different
+// dialogs start with the same greeting, and so have the same first prompt.
 func ByPrompt(task unified.Task) bool {
 	switch task {
 	case unified.TaskMRC, unified.TaskMCQA, unified.TaskQA, unified.TaskREC, unified.TaskSP:
 		return true
+	default:
+		return false
 	}
-	return false
 }
 
-// Example returns the hash of an example, given its whole prompt in our own wording and its record's hash.
+// Example returns the hash of an example, given its prompt and the hash of its record. The prompt must be that of
+// the default options, without a template or a token budget, or else the same data would get different hashes.
 func Example(task unified.Task, prompt string, record Hash) Hash {
 	if ByPrompt(task) {
 		return Text(prompt, 0)
@@ -48,33 +55,55 @@ func Example(task unified.Task, prompt string, record Hash) Hash {
 	return record
 }
 
-// Hasher hashes records. It is for one goroutine.
-type Hasher struct{ buffer []byte }
+// Hasher hashes records. The zero value is ready to use. It reuses a buffer, and so is not safe for concurrent use.
+type Hasher struct {
+	buffer []byte
+}
 
-// Record returns the hash of a record's roles, utterances and knowledge.
+// Record returns the hash of a record's roles, utterances and knowledge. Its id, split, source and annotations make
+// no difference.
 func (h *Hasher) Record(r *unified.Record) Hash {
-	b := binary.AppendUvarint(h.buffer[:0], uint64(len(r.Dialog)))
-	for i := range r.Dialog {
-		turn := &r.Dialog[i]
-		b = binary.AppendUvarint(b, uint64(len(turn.Roles)))
+	h.buffer = appendDialog(h.buffer[:0], r.Dialog)
+	if r.Knowledge != nil {
+		h.buffer = appendKnowledge(h.buffer, r.Knowledge)
+	}
+	return Hash(xxh3.Hash128(h.buffer))
+}
+
+func appendDialog(b []byte, turns []unified.Turn) []byte {
+	b = appendLength(b, len(turns))
+	for i := range turns {
+		turn := &turns[i]
+		b = appendLength(b, len(turn.Roles))
 		for _, role := range turn.Roles {
 			b = appendText(b, role)
 		}
 		b = appendText(b, turn.Utterance)
 	}
-	if k := r.Knowledge; k != nil {
-		b = appendText(appendText(appendText(b, k.Type), k.Direction), string(k.JSON))
-		if k.Text != nil {
-			b = appendText(b, *k.Text)
-		}
-		for _, fact := range k.Graph {
-			b = appendText(appendText(appendText(b, fact.Source), fact.Relation), fact.Target)
-		}
-	}
-	h.buffer = b
-	return Hash(xxh3.Hash128(b))
+	return b
 }
 
+func appendKnowledge(b []byte, k *unified.Knowledge) []byte {
+	b = appendText(b, k.Type)
+	b = appendText(b, k.Direction)
+	b = appendText(b, string(k.JSON))
+	if k.Text != nil {
+		b = appendText(b, *k.Text)
+	}
+	for _, fact := range k.Graph {
+		b = appendText(b, fact.Source)
+		b = appendText(b, fact.Relation)
+		b = appendText(b, fact.Target)
+	}
+	return b
+}
+
+// appendText puts the text's length before it, so that "ab" followed by "c" differs from "a" followed by "bc".
 func appendText(b []byte, text string) []byte {
-	return append(binary.AppendUvarint(b, uint64(len(text))), text...)
+	b = appendLength(b, len(text))
+	return append(b, text...)
+}
+
+func appendLength(b []byte, length int) []byte {
+	return binary.AppendUvarint(b, uint64(length))
 }
