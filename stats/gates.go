@@ -11,88 +11,127 @@ import (
 	"github.com/babizoo/babizoo/internal/base/human"
 )
 
-// Overlapping returns a line for each split of whose examples more than the given percentage are in its
+// A figure that is exactly at its limit must pass, but a limit such as 0.7 has no exact binary form. So limits are
+// widened by these factors. A change is the difference of two rounded numbers, and needs more room.
+const (
+	overlapSlack   = 1 + 1e-12
+	toleranceSlack = 1 + 1e-9
+)
+
+// Overlapping returns a line for each split that has more than the given percentage of its examples in its
 // subset's train split. It is an error if no split has a train split to be compared with.
 func (s *Stats) Overlapping(percent float64) (lines []string, err error) {
-	if !(percent >= 0 && percent <= 100) {
+	if math.IsNaN(percent) || percent < 0 || percent > 100 {
 		return nil, fault.Usagef("--max-overlap must be a percentage from 0 to 100")
 	}
-	err = fault.Usagef("--max-overlap has nothing to check: no selected split is held out from a train split of its subset")
-	for _, split := range s.Splits {
-		if h := split.HeldOut; h != nil {
-			if err = nil; 100*float64(split.Overlap.Examples) > percent*float64(h.Examples)*(1+slack) {
-				lines = append(lines, fmt.Sprintf("%s: %s of %s (%s) are in its train split, more than %v%%", split.name(),
-					human.Number(split.Overlap.Examples), human.Count(h.Examples, "example"), human.Percent(split.Overlap.Examples, h.Examples), percent))
-			}
-		}
+	if !slices.ContainsFunc(s.Splits, func(split Split) bool { return split.HeldOut != nil }) {
+		return nil, fault.Usagef("--max-overlap has nothing to check: " +
+			"no selected split is held out from a train split of its subset")
 	}
-	return lines, err
-}
 
-// slack lets a figure that is exactly at a limit pass, however the limit was rounded to binary.
-const slack = 1e-12
-
-// Compare returns a line for each split that came or went since old, and for each figure of a split that
-// moved by more than the tolerance: a count by that percentage of its old value, a percentage by that many points.
-func (s *Stats) Compare(old *Stats, tolerance float64) (lines []string, err error) {
-	switch {
-	case !(tolerance >= 0):
-		return nil, fault.Usagef("--tolerance must be a percentage from 0")
-	case old.Tokenizer != s.Tokenizer:
-		return nil, fault.Usagef("the old figures are of the tokenizer %q, and these of %q; pass the same --tokenizer", old.Tokenizer, s.Tokenizer)
-	}
-	before := map[string]*Split{}
-	for i := range old.Splits {
-		before[old.Splits[i].name()] = &old.Splits[i]
-	}
 	for _, split := range s.Splits {
-		name := split.name()
-		if before[name] == nil {
-			lines = append(lines, fmt.Sprintf("%s: new, with %s", name, human.Count(split.allExamples(), "example")))
+		if split.HeldOut == nil {
 			continue
 		}
-		roles := map[string]int64{}
-		maps.Copy(roles, split.Roles)
-		maps.Copy(roles, before[name].Roles)
-		was := before[name].withRoles(roles)
-		for i, is := range split.withRoles(roles) {
-			if change := is.movedFrom(was[i], tolerance); change != "" {
-				lines = append(lines, fmt.Sprintf("%s: %s: %s -> %s (%s)", name, is.name, cmp.Or(was[i].text(), "none"), cmp.Or(is.text(), "none"), change))
-			}
+		overlap := split.Overlap.Examples
+		examples := split.HeldOut.Examples
+		if 100*float64(overlap) <= percent*float64(examples)*overlapSlack {
+			continue
 		}
-		delete(before, name)
+		lines = append(lines, fmt.Sprintf("%s: %s of %s (%s) are in its train split, more than %v%%",
+			split.name(),
+			human.Number(overlap),
+			human.Count(examples, "example"),
+			human.Percent(overlap, examples),
+			percent))
 	}
+	return lines, nil
+}
+
+// Compare returns a line for each split that is new or gone since old, and for each figure of a split that has
+// changed by more than the tolerance. A count may change by that percentage of its old value, and a percentage by
+// that many points.
+func (s *Stats) Compare(old *Stats, tolerance float64) (lines []string, err error) {
+	if math.IsNaN(tolerance) || tolerance < 0 {
+		return nil, fault.Usagef("--tolerance must be a percentage from 0")
+	}
+	if old.Tokenizer != s.Tokenizer {
+		return nil, fault.Usagef("the old figures are of the tokenizer %q, and these of %q; pass the same --tokenizer",
+			old.Tokenizer, s.Tokenizer)
+	}
+
+	unmatched := map[string]*Split{} // the old splits, by name
+	for i := range old.Splits {
+		unmatched[old.Splits[i].name()] = &old.Splits[i]
+	}
+
+	for _, split := range s.Splits {
+		oldSplit := unmatched[split.name()]
+		if oldSplit == nil {
+			lines = append(lines, split.name()+": new, with "+human.Count(split.totalExamples(), "example"))
+			continue
+		}
+		delete(unmatched, split.name())
+		lines = append(lines, compareSplits(oldSplit, &split, tolerance)...)
+	}
+
 	for _, split := range old.Splits {
-		if before[split.name()] != nil {
-			lines = append(lines, fmt.Sprintf("%s: gone, with %s", split.name(), human.Count(split.allExamples(), "example")))
+		if unmatched[split.name()] != nil {
+			lines = append(lines, split.name()+": gone, with "+human.Count(split.totalExamples(), "example"))
 		}
 	}
 	return lines, nil
 }
 
-// withRoles returns the figures, and the turns of each of the roles.
-func (s *Split) withRoles(roles map[string]int64) []figure {
-	all := s.figures()
-	for _, role := range slices.Sorted(maps.Keys(roles)) {
-		all = append(all, figure{name: "roles." + role, value: float64(s.Roles[role]), present: true})
+// compareSplits returns a line for each figure that has changed by more than the tolerance.
+func compareSplits(old, current *Split, tolerance float64) []string {
+	oldFigures := old.figures()
+	figures := current.figures()
+	for _, role := range rolesOfEither(old, current) {
+		oldFigures = append(oldFigures, countFigure("roles."+role, old.Roles[role]))
+		figures = append(figures, countFigure("roles."+role, current.Roles[role]))
 	}
-	return all
+
+	var lines []string
+	for i, f := range figures {
+		change := describeChange(oldFigures[i], f, tolerance)
+		if change == "" {
+			continue
+		}
+		from := cmp.Or(oldFigures[i].text(), "none")
+		to := cmp.Or(f.text(), "none")
+		lines = append(lines, fmt.Sprintf("%s: %s: %s -> %s (%s)", current.name(), f.name, from, to, change))
+	}
+	return lines
 }
 
-// movedFrom words the change, or returns "" if it is within the tolerance.
-func (f figure) movedFrom(old figure, tolerance float64) string {
-	change, unit := f.value-old.value, " points"
-	switch {
-	case f.present != old.present:
+// rolesOfEither returns the sorted roles that at least one of the splits has.
+func rolesOfEither(a, b *Split) []string {
+	roles := slices.Collect(maps.Keys(a.Roles))
+	roles = slices.AppendSeq(roles, maps.Keys(b.Roles))
+	slices.Sort(roles)
+	return slices.Compact(roles)
+}
+
+// describeChange returns a text such as "-5%" or "+0.3 points", or "" if the change is within the tolerance.
+func describeChange(old, current figure, tolerance float64) string {
+	if old.absent != current.absent {
 		return "its train split came or went"
-	case change == 0:
-		return ""
-	case !f.percent && old.value == 0:
-		return "from nothing"
-	case !f.percent:
-		change, unit = 100*change/old.value, "%"
 	}
-	if math.Abs(change) <= tolerance*(1+1e3*slack) {
+	change := current.value - old.value
+	if change == 0 {
+		return ""
+	}
+
+	unit := " points"
+	if !current.isPercent {
+		if old.value == 0 {
+			return "from nothing"
+		}
+		change = 100 * change / old.value
+		unit = "%"
+	}
+	if math.Abs(change) <= tolerance*toleranceSlack {
 		return ""
 	}
 	return fmt.Sprintf("%+.4g%s", change, unit)

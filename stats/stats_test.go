@@ -1,128 +1,108 @@
 package stats_test
 
 import (
-	"encoding/csv"
-	"fmt"
-	"os"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/jedib0t/go-pretty/v6/text"
-
-	"github.com/babizoo/babizoo/adapters/builtin"
-	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
-	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/stats"
 	"github.com/babizoo/babizoo/unified"
 )
 
-const hostile = `=1+1 </td><img src="x.png"><script>document.title="taken"</script> | *a* \input{x} 50% _b_ ` + "\x1b[2J"
+// unsafeText would be taken for a formula, markup or a terminal command by any format that failed to escape it.
+const unsafeText = `=1+1 </td><img src="x.png"><script>document.title="taken"</script> | *a* \input{x} 50% _b_ ` +
+	"\x1b[2J"
 
-// sample returns the figures of a corpus whose answer, and the name of one subset, are hard to print.
-func sample(t *testing.T, o pipeline.StatsOptions) *stats.Stats {
-	story := func(n int, answer string) (text string) {
-		for i := range n {
-			text += fmt.Sprintf("1 P%d is in the hall.\n2 Where is P%d?\t%s\t1\n", i, i, answer)
-		}
-		return text
+// questionSplit returns the figures of a split of n records, each with one question that has the given answer.
+func questionSplit(dataset, subset, split string, n int64, answer string) stats.Split {
+	lengths := stats.Lengths{
+		Tokens:    2 * n,
+		Min:       2,
+		P50:       2,
+		P90:       2,
+		P95:       2,
+		P99:       2,
+		Max:       2,
+		Histogram: []stats.Bin{{From: 2, To: 3, Examples: n}},
 	}
-	files := ct.Files{
-		"en/qa1_train.txt": story(1200, "hall"), "en/qa1_test.txt": story(9, "hall"), "en/qa2_test.txt": story(80, "hall"),
-		"full_qa_test.txt": "1 who?\t" + hostile + "\n", "task1_qa_test.txt": "1 who?\tAnn\n",
-		"x/=" + strings.Repeat("語", 60) + "_train.jsonl": `{"turn": "single", "domain": [], "locale": "en", "dialog": [` +
-			`{"roles": ["@\u001b\n"], "utterance": "hi"}, {"roles": ["SYSTEM"], "utterance": "-2"}]}` + "\n",
+	return stats.Split{
+		Dataset:     dataset,
+		Subset:      subset,
+		Split:       split,
+		Records:     n,
+		Turns:       2 * n,
+		Replies:     n,
+		Examples:    map[unified.Task]int64{unified.TaskQA: n},
+		Roles:       map[string]int64{"USER": n, "SYSTEM": n},
+		Tokens:      4 * n,
+		Vocabulary:  4,
+		Prompts:     lengths,
+		Completions: lengths,
+		Answers:     []stats.Answer{{Text: answer, Task: unified.TaskQA, Examples: n}},
 	}
-	s, err := pipeline.Stats(t.Context(), ct.Build(t, pipeline.Options{Adapters: builtin.Adapters()}, files.Write(t)).Folder, o)
-	ct.Must(t, err)
-	return s
 }
 
+// awkwardStats returns figures in which an answer, a role and the name of a subset are hard to print.
+func awkwardStats() *stats.Stats {
+	heldOut := questionSplit("babi", "en-qa1", "test", 9, "hall")
+	heldOut.Roles["NARRATOR"] = 9
+	heldOut.HeldOut = &stats.HeldOut{Examples: 9, Records: 9, Tokens: 36, OverlapPercent: 100}
+	heldOut.Overlap = stats.Count{Examples: 9, Records: 9}
+	heldOut.Baselines = &stats.Baselines{Examples: 9, MajorityRight: 9, LookupRight: 9, Majority: 100, Lookup: 100}
+
+	wideName := "=" + strings.Repeat("語", 60)
+	oddNames := questionSplit("dialogzoo", wideName, "train", 1, "-2")
+	oddNames.Roles = map[string]int64{"@\x1b\n": 1, "SYSTEM": 1}
+
+	return &stats.Stats{
+		Tokenizer: "words",
+		Covers:    []string{"test", "train"},
+		Findings:  []stats.Finding{{Kind: "duplicates", Message: oddNames.Dataset + "/" + wideName + " repeats."}},
+		Tasks:     questionTotals(1292),
+		Distinct:  questionTotals(1202),
+		Datasets: []stats.Dataset{
+			{Dataset: "babi", Covers: []string{"test", "train"}, Tasks: questionTotals(1289)},
+			{Dataset: "dialogzoo", Covers: []string{"train"}, Tasks: questionTotals(1)},
+			{Dataset: "movie_dialog", Covers: []string{"test"}, Tasks: questionTotals(1)},
+			{Dataset: "wikimovies", Covers: []string{"test"}, Tasks: questionTotals(1)},
+		},
+		Splits: []stats.Split{
+			heldOut,
+			questionSplit("babi", "en-qa1", "train", 1200, "hall"),
+			questionSplit("babi", "en-qa2", "test", 80, "hall"),
+			oddNames,
+			questionSplit("movie_dialog", "task1_qa", "test", 1, "Ann"),
+			questionSplit("wikimovies", "full", "test", 1, unsafeText),
+		},
+		Shared: []stats.Shared{{Row: "babi/test", Column: "babi/train", Examples: 89, Of: 89}},
+		Samples: []*unified.Record{{
+			ID: "wikimovies/full/test/0",
+			Dialog: []unified.Turn{
+				{Roles: []string{"USER"}, Utterance: "who?"},
+				{Roles: []string{"SYSTEM"}, Utterance: unsafeText, Tasks: []unified.Task{unified.TaskQA}},
+			},
+		}},
+	}
+}
+
+func questionTotals(n int64) stats.Totals {
+	return stats.Totals{"QA": n, "total": n}
+}
+
+// addLeak gives the figures of awkwardStats a list of leaks.
+func addLeak(s *stats.Stats) {
+	side := func(dataset, subset string) stats.Side {
+		id := dataset + "/" + subset + "/test/0/QA/0"
+		return stats.Side{Dataset: dataset, Subset: subset, Split: "test", Examples: 1, Of: 1, Sample: id}
+	}
+	s.Leaks = []stats.Leak{{A: side("movie_dialog", "task1_qa"), B: side("wikimovies", "full")}}
+}
+
+// written returns the figures in a format.
 func written(t *testing.T, s *stats.Stats, format string) string {
+	t.Helper()
 	var out strings.Builder
-	ct.Must(t, s.Write(&out, format))
+	if err := s.Write(&out, format); err != nil {
+		t.Fatal(err)
+	}
 	return out.String()
-}
-
-func TestTextStaysText(t *testing.T) {
-	s := sample(t, pipeline.StatsOptions{})
-	for format, want := range map[string]string{
-		"table":    `@\x1b\n 1`,
-		"markdown": `| =1+1 &lt;/td>&lt;img src="x.png">&lt;script>docu… (100.0%) |`,
-		"latex":    `movie\_dialog & task1\_qa & test & 1 & 2 & 1 & 0 & - & - & - \\`,
-		"html":     `&lt;script&gt;document.title`,
-	} {
-		if got := written(t, s, format); !strings.Contains(got, want) || strings.Contains(got, "\x1b") {
-			t.Errorf("%s: want %s in\n%s", format, want, got)
-		}
-	}
-	rows, err := csv.NewReader(strings.NewReader(written(t, s, "csv"))).ReadAll()
-	ct.Must(t, err)
-	for _, cell := range slices.Concat(rows...) {
-		if strings.IndexAny(cell, "=+-@") == 0 {
-			t.Errorf("a formula: %s", cell)
-		}
-	}
-	ct.Equal(t, rows[1][:7], `["babi", "en-qa1", "test", "test", "NARRATOR 9, SYSTEM 9, USER 9", "hall", "9"]`)
-}
-
-func TestTheTableFitsTheScreen(t *testing.T) {
-	for _, by := range [][]string{nil, {"subset", "split", "task"}, {"task"}} {
-		s := sample(t, pipeline.StatsOptions{By: by, Leaks: true})
-		for _, task := range unified.Tasks() {
-			s.Tasks[string(task)] = 123_456_789_012
-		}
-		s.Splits[0].Turns = 123_456_789_012
-		got := written(t, s, "table")
-		for line := range strings.Lines(got) {
-			if text.StringWidthWithoutEscSequences(strings.TrimSuffix(line, "\n")) > 100 {
-				t.Errorf("too wide: %s", line)
-			}
-		}
-		if n := strings.Count(got, "123,456,789,012"); n < 20 {
-			t.Errorf("%d of the numbers are whole:\n%s", n, got)
-		}
-	}
-}
-
-func TestGates(t *testing.T) {
-	split := func(records int64, overlap float64) *stats.Stats {
-		return &stats.Stats{Splits: []stats.Split{{
-			Dataset: "d", Split: "test", Records: records, Overlap: stats.Count{Examples: 7}, HeldOut: &stats.HeldOut{Examples: 1000, OverlapPercent: overlap},
-		}}}
-	}
-	for limit, want := range map[float64]int{0: 1, 0.69: 1, 0.7: 0} {
-		if lines, err := split(1, 0).Overlapping(limit); len(lines) != want || err != nil {
-			t.Errorf("at %v%%: %q, %v", limit, lines, err)
-		}
-	}
-	for tolerance, want := range map[float64]string{
-		0:   `["d/test: records: 200 -> 190 (-5%)", "d/test: held_out.overlap_percent: 0.1 -> 0.4 (+0.3 points)"]`,
-		0.3: `["d/test: records: 200 -> 190 (-5%)"]`,
-		5:   `null`,
-	} {
-		lines, err := split(190, 0.4).Compare(split(200, 0.1), tolerance)
-		ct.Must(t, err)
-		ct.Equal(t, lines, want)
-	}
-}
-
-func ExampleStats_Write() {
-	figures := stats.Stats{
-		Covers: []string{"train"}, Tasks: stats.Totals{"QA": 1200, "total": 1200},
-		Splits: []stats.Split{{Dataset: "mine", Subset: "v1", Split: "train", Records: 1200, Turns: 2400, Examples: map[unified.Task]int64{"QA": 1200}}},
-	}
-	if err := figures.Write(os.Stdout, "table"); err != nil {
-		fmt.Println(err)
-	}
-	// Output:
-	// Counts per split, over the splits train:
-	// mine  split  records  turns  examples
-	// v1    train    1,200  2,400     1,200
-	//
-	// In all: splits 1, records 1,200, examples 1,200.
-	//
-	// Examples per task family, over the splits train:
-	// dataset     QA  Total
-	// all      1,200  1,200
 }
