@@ -26,7 +26,7 @@ type StatsOptions struct {
 
 // Stats reads the corpus or mixture at location and returns its figures. With the zero options, they are those
 // that Build writes. A selected split is compared with its subset's train split, whether that is selected or not.
-// Hashes are kept in temporary files, so memory use does not grow with the corpus.
+// Fingerprints are kept in temporary files, so memory use does not grow with the corpus.
 func Stats(ctx context.Context, location string, o StatsOptions) (*stats.Stats, error) {
 	var meter *progress.Meter
 	if o.Progress != nil {

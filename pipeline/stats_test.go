@@ -1,38 +1,53 @@
 package pipeline_test
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/corpus"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/internal/testkit/schematest"
-	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/stats"
-	"github.com/babizoo/babizoo/unified"
 )
 
-// crowded returns files that are drawn from so few words that repeats, ties and leaks abound.
-func crowded(seed uint64) ct.Files {
+// repetitiveFiles returns files of four datasets whose texts are drawn from so few words that there are many
+// duplicates, ties and leaks. One subset, babi/en-qa3, has no train split.
+func repetitiveFiles(seed uint64) ct.Files {
+	const recordsPerFile = 14
 	random := rand.New(rand.NewPCG(seed, 6))
+	oneInTwo := func() bool { return random.IntN(2) == 1 }
+	dialogSplits := map[string]string{"train": "trn", "valid": "dev", "test": "tst"}
+
 	files := ct.Files{}
 	for _, split := range []string{"train", "valid", "test"} {
-		word := func() string { return []string{"a", "b", "c d", "é", split}[random.IntN(5)] }
+		words := []string{"a", "b", "c d", "é", split} // the last is unseen in the other splits
+		word := func() string { return words[random.IntN(len(words))] }
+
 		for _, subset := range []string{"qa1", "qa2", "qa3"} {
-			for range 14 {
-				files["en/"+subset+"_"+split+".txt"] += fmt.Sprintf("1 %s.\n2 %s?\t%s\t1\n", word(), word(), word())
-				files["en/"+subset+"_"+split+".txt"] += strings.Repeat(fmt.Sprintf("3 %s?\t%s\t1\n", word(), word()), random.IntN(2))
+			stories := "en/" + subset + "_" + split + ".txt"
+			for range recordsPerFile {
+				files[stories] += fmt.Sprintf("1 %s.\n2 %s?\t%s\t1\n", word(), word(), word())
+				secondQuestion := fmt.Sprintf("3 %s?\t%s\t1\n", word(), word())
+				if oneInTwo() {
+					files[stories] += secondQuestion
+				}
 			}
 		}
-		for range 14 {
-			name := "dialog-babi-task1-API-calls-" + map[string]string{"train": "trn", "valid": "dev", "test": "tst"}[split] + ".txt"
-			files[name] += fmt.Sprintf("1 %s\t%s\n", word(), word()) + strings.Repeat("2 go\tapi_call thai rome two cheap\n", random.IntN(2)) + "\n"
+
+		dialogs := "dialog-babi-task1-API-calls-" + dialogSplits[split] + ".txt"
+		for range recordsPerFile {
+			files[dialogs] += fmt.Sprintf("1 %s\t%s\n", word(), word())
+			if oneInTwo() {
+				files[dialogs] += "2 go\tapi_call thai rome two cheap\n"
+			}
+			files[dialogs] += "\n"
 			files["full_qa_"+split+".txt"] += fmt.Sprintf("1 %s?\t%s\n", word(), word())
 			files["task1_qa_"+split+".txt"] += fmt.Sprintf("1 %s?\t%s\n", word(), word())
 		}
@@ -41,195 +56,167 @@ func crowded(seed uint64) ct.Files {
 	return files
 }
 
-// plain is an example with all that the definitions in the docs speak of.
-type plain struct {
-	linearize.Example
-	record            *unified.Record
-	data, whole, turn string
-}
-
-func (p plain) subset() string { return p.Dataset + "/" + p.Subset }
-func (p plain) split() string  { return p.subset() + "/" + p.Split }
-
-func plainExamples(t *testing.T, built ct.Result) (all []plain) {
-	linearizer, err := linearize.New(linearize.Options{})
-	ct.Must(t, err)
-	for _, r := range built.Records {
-		for _, e := range ct.Collect(t, linearizer.Examples(r)) {
-			p := plain{Example: e, record: r, data: e.Prompt, turn: r.Dialog[*e.TurnIndex-1].Utterance}
-			for _, turn := range r.Dialog {
-				p.whole += fmt.Sprintf("%q%q", turn.Roles, turn.Utterance)
-			}
-			if e.Task == "DCRG" || e.Task == "DST" {
-				p.data = p.whole
-			}
-			all = append(all, p)
-		}
-	}
-	return all
-}
-
-func where(all []plain, test func(plain) bool) []plain {
-	return slices.DeleteFunc(slices.Clone(all), func(p plain) bool { return !test(p) })
-}
-
-func mostFrequent(all []plain) (completion string, most int) {
-	for _, p := range all {
-		if n := len(where(all, func(q plain) bool { return q.Completion == p.Completion && q.Task == p.Task })); n > most {
-			completion, most = p.Completion, n
-		}
-	}
-	return completion, most
-}
-
-func wordsOf(r *unified.Record) (words []string) {
-	for _, turn := range r.Dialog {
-		words = append(words, strings.Fields(turn.Utterance)...)
-	}
-	return words
-}
-
-// recount works a row's figures out in the slowest way.
-func recount(all []plain, row stats.Split) map[string]int {
-	own := where(all, func(p plain) bool {
-		return cmp.Or(row.Dataset, p.Dataset) == p.Dataset && cmp.Or(row.Subset, p.Subset) == p.Subset &&
-			cmp.Or(row.Split, p.Split) == p.Split && cmp.Or(row.Task, p.Task) == p.Task
-	})
-	shown := where(own, func(p plain) bool { return p.Task != "DST" || row.Task == "DST" })
-	n, seen := map[string]int{}, map[string]bool{}
-	count := func(name string, holds bool) { n[name] += map[bool]int{true: 1}[holds] }
-	again := func(key ...any) (before bool) {
-		before, seen[fmt.Sprintf("%#v", key)] = seen[fmt.Sprintf("%#v", key)], true
-		return before
-	}
-	var lengths []int
-	for _, p := range own {
-		train := where(all, func(q plain) bool { return q.subset() == p.subset() && q.Split == "train" && p.Split != "train" })
-		position := ""
-		if p.data == p.whole {
-			position = p.ID[len(p.RecordID):]
-		}
-		count("repeats", again(p.Task, p.data, position))
-		count("overlap", slices.ContainsFunc(train, func(q plain) bool { return q.data == p.data }))
-		lengths = append(lengths, len(strings.Fields(p.Prompt)))
-		family := where(train, func(q plain) bool { return q.Task == p.Task })
-		tried := len(family) > 0 && (p.Task != "DST" || row.Task == "DST")
-		majority, _ := mostFrequent(family)
-		lookup, _ := mostFrequent(where(family, func(q plain) bool { return q.turn == p.turn }))
-		count("tried", tried)
-		count("majority", tried && majority == p.Completion)
-		count("lookup", tried && lookup == p.Completion)
-		if again("id", p.RecordID) {
-			continue
-		}
-		count("records", true)
-		count("repeated records", again("record", p.whole))
-		count("overlapping records", slices.ContainsFunc(train, func(q plain) bool { return q.whole == p.whole }))
-		for _, word := range wordsOf(p.record) {
-			count("tokens", true)
-			count("vocabulary", !again("word", word))
-			count("unseen", len(train) > 0 && !slices.ContainsFunc(train, func(q plain) bool { return slices.Contains(wordsOf(q.record), word) }))
-		}
-	}
-	slices.Sort(lengths)
-	n["p50"], n["p90"], n["max"] = lengths[(len(lengths)+1)/2-1], lengths[(9*len(lengths)+9)/10-1], lengths[len(lengths)-1]
-	top, times := mostFrequent(shown)
-	n["answer "+top] = times
-	return n
-}
-
 func TestFiguresEqualAPlainRecount(t *testing.T) {
+	schema := schematest.Compile(t, "stats")
 	for seed, by := range [][]string{{"dataset"}, {"task"}, {"split", "subset"}, {"split"}} {
-		built := ct.Build(t, options(func(o *pipeline.Options) { o.PartBytes = 150 }), crowded(uint64(seed)).Write(t))
-		all := plainExamples(t, built)
-		got, err := pipeline.Stats(t.Context(), built.Folder, pipeline.StatsOptions{By: by, Leaks: true})
-		ct.Must(t, err)
-		ct.Must(t, schematest.Compile(t, "stats").Validate(schematest.Plain(t, got)))
-		ct.Equal(t, got.Splits, string(schematest.Marshal(t, built.Stats.Splits)))
-		for _, row := range slices.Concat(got.Splits, got.Groups) {
-			b := cmp.Or(row.Baselines, new(stats.Baselines))
-			have := map[string]int64{
-				"records": row.Records, "tokens": row.Tokens, "vocabulary": row.Vocabulary, "unseen": row.UnseenTokens,
-				"repeats": row.Duplicates.Examples, "repeated records": row.Duplicates.Records,
-				"overlap": row.Overlap.Examples, "overlapping records": row.Overlap.Records,
-				"tried": b.Examples, "majority": b.MajorityRight, "lookup": b.LookupRight,
-				"p50": int64(row.Prompts.P50), "p90": int64(row.Prompts.P90), "max": int64(row.Prompts.Max),
-				"answer " + row.Answers[0].Text: row.Answers[0].Examples,
-			}
-			if want := recount(all, row); fmt.Sprint(have) != fmt.Sprint(want) {
-				t.Errorf("%s/%s/%s/%s:\n got %v\nwant %v", row.Dataset, row.Subset, row.Split, row.Task, have, want)
-			}
-		}
-		if n := len(all) - recount(all, stats.Split{})["repeats"]; got.Distinct["total"] != int64(n) {
-			t.Errorf("%d distinct examples, want %d", got.Distinct["total"], n)
-		}
-		checkLeaks(t, all, got)
+		t.Run("by "+strings.Join(by, " and "), func(t *testing.T) {
+			// The parts are tiny, so that each split is merged from several count files.
+			o := pipeline.Options{Adapters: builtin.Adapters(), PartBytes: 150}
+			built := ct.Build(t, o, repetitiveFiles(uint64(seed)).Write(t))
+			got, err := pipeline.Stats(t.Context(), built.Folder, pipeline.StatsOptions{By: by, Leaks: true})
+			ct.Must(t, err)
+			examples := recountExamples(t, built.Records)
+
+			t.Run("schema", func(t *testing.T) {
+				ct.Must(t, schema.Validate(schematest.Plain(t, got)))
+			})
+			t.Run("same as the build", func(t *testing.T) {
+				if diff := cmp.Diff(built.Stats.Splits, got.Splits); diff != "" {
+					t.Errorf("(-build +stats):\n%s", diff)
+				}
+			})
+			t.Run("rows", func(t *testing.T) {
+				checkRowFigures(t, examples, slices.Concat(got.Splits, got.Groups))
+			})
+			t.Run("distinct examples", func(t *testing.T) {
+				want := int64(len(examples)) - examples.recount(stats.Split{}).Duplicates.Examples
+				if got.Distinct["total"] != want {
+					t.Errorf("got %d, want %d", got.Distinct["total"], want)
+				}
+			})
+			t.Run("leaks", func(t *testing.T) {
+				checkLeakCounts(t, examples, got)
+			})
+			t.Run("samples of leaks", func(t *testing.T) {
+				checkLeakSamples(t, examples, got.Leaks)
+			})
+		})
 	}
 }
 
-func checkLeaks(t *testing.T, all []plain, got *stats.Stats) {
-	want, have, data := map[string]int64{}, map[string]int64{}, map[string]string{}
-	for _, p := range all {
-		places := map[string]bool{}
-		for _, q := range where(all, func(q plain) bool { return q.data == p.data && q.split() != p.split() }) {
-			places[p.split()+" in "+q.split()], places[p.Dataset+"/"+p.Split+" in "+q.Dataset+"/"+q.Split] = true, true
-		}
-		for place := range places {
-			want[place]++
-		}
-		data[p.ID] = p.data
-	}
-	name := func(s stats.Side) string { return s.Dataset + "/" + s.Subset + "/" + s.Split }
-	for _, l := range got.Leaks {
-		have[name(l.A)+" in "+name(l.B)], have[name(l.B)+" in "+name(l.A)] = l.A.Examples, l.B.Examples
-		if data[l.A.Sample] == "" || data[l.A.Sample] != data[l.B.Sample] || !strings.HasPrefix(l.A.Sample, name(l.A)) || !strings.HasPrefix(l.B.Sample, name(l.B)) {
-			t.Errorf("the samples of %+v are no pair", l)
+func checkRowFigures(t *testing.T, examples exampleList, rows []stats.Split) {
+	for _, row := range rows {
+		if diff := cmp.Diff(examples.recount(row), rowFiguresOf(row)); diff != "" {
+			t.Errorf("%s/%s/%s/%s (-want +got):\n%s", row.Dataset, row.Subset, row.Split, row.Task, diff)
 		}
 	}
-	for _, cell := range got.Shared {
-		have[cell.Row+" in "+cell.Column] = cell.Examples
+}
+
+func sideName(side stats.Side) string {
+	return side.Dataset + "/" + side.Subset + "/" + side.Split
+}
+
+// checkLeakCounts checks both sides of each leak, and each cell of the overlap map.
+func checkLeakCounts(t *testing.T, examples exampleList, figures *stats.Stats) {
+	got := map[string]int64{}
+	for _, leak := range figures.Leaks {
+		got[sideName(leak.A)+" in "+sideName(leak.B)] = leak.A.Examples
+		got[sideName(leak.B)+" in "+sideName(leak.A)] = leak.B.Examples
 	}
-	if !maps.Equal(have, want) || have["movie_dialog/task1_qa/test in wikimovies/full/test"] == 0 {
-		t.Errorf("leaks:\n got %v\nwant %v", have, want)
+	for _, cell := range figures.Shared {
+		got[cell.Row+" in "+cell.Column] = cell.Examples
+	}
+
+	if diff := cmp.Diff(examples.recountLeaks(), got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+	if got["movie_dialog/task1_qa/test in wikimovies/full/test"] == 0 {
+		t.Error("there is no leak between the two movie datasets, so leaks across datasets are not tested")
+	}
+}
+
+// checkLeakSamples checks that the two samples of each leak are the same data, and are in the leak's splits.
+func checkLeakSamples(t *testing.T, examples exampleList, leaks []stats.Leak) {
+	dataByID := map[string]string{}
+	for _, e := range examples {
+		dataByID[e.ID] = e.data
+	}
+	for _, leak := range leaks {
+		for _, side := range []stats.Side{leak.A, leak.B} {
+			if dataByID[side.Sample] == "" {
+				t.Errorf("the sample %q is not the id of an example", side.Sample)
+			}
+			if !strings.HasPrefix(side.Sample, sideName(side)) {
+				t.Errorf("the sample %s is not in %s", side.Sample, sideName(side))
+			}
+		}
+		if dataByID[leak.A.Sample] != dataByID[leak.B.Sample] {
+			t.Errorf("the samples %s and %s are not the same data", leak.A.Sample, leak.B.Sample)
+		}
 	}
 }
 
 func TestASelectedSplitIsStillComparedWithTrain(t *testing.T) {
-	built := ct.Build(t, options(), crowded(9).Write(t))
-	got, err := pipeline.Stats(t.Context(), built.Folder, pipeline.StatsOptions{Selection: corpus.Selection{Splits: []string{"test"}}, Leaks: true})
+	built := ct.Build(t, pipeline.Options{Adapters: builtin.Adapters()}, repetitiveFiles(9).Write(t))
+	o := pipeline.StatsOptions{Selection: corpus.Selection{Splits: []string{"test"}}, Leaks: true}
+	got, err := pipeline.Stats(t.Context(), built.Folder, o)
 	ct.Must(t, err)
+
 	want := slices.DeleteFunc(built.Stats.Splits, func(s stats.Split) bool { return s.Split != "test" })
-	ct.Equal(t, got.Splits, string(schematest.Marshal(t, want)))
-	ct.Equal(t, got.Covers, `["test"]`)
-	if slices.ContainsFunc(got.Leaks, func(l stats.Leak) bool { return l.A.Split != "test" }) || want[0].Overlap.Examples == 0 {
-		t.Errorf("%+v", got.Leaks)
+	if want[0].Overlap.Examples == 0 {
+		t.Fatal("the first test split does not overlap train, so the comparison is not tested")
+	}
+	if diff := cmp.Diff(want, got.Splits); diff != "" {
+		t.Errorf("the splits (-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff([]string{"test"}, got.Covers); diff != "" {
+		t.Errorf("the names of the splits (-want +got):\n%s", diff)
+	}
+	for _, leak := range got.Leaks {
+		if leak.A.Split != "test" {
+			t.Errorf("side A of a leak is %s, which was not selected", sideName(leak.A))
+		}
 	}
 }
 
+// figures checks the figures of the real data that docs/statistics.md quotes.
 func (c realCorpus) figures(t *testing.T) {
 	got, err := pipeline.Stats(t.Context(), c.folder, pipeline.StatsOptions{Leaks: true})
 	ct.Must(t, err)
-	overlap, lookup := map[string]int64{}, []string{}
-	for _, s := range got.Splits {
-		if s.Split == "test" && s.Dataset == "babi" {
-			overlap[s.Subset] = s.Overlap.Examples
-		} else if s.Split == "test" && s.Dataset == "dialog_babi" {
-			lookup = append(lookup, fmt.Sprintf("%.1f", s.Baselines.Lookup))
+	testSplits := slices.DeleteFunc(slices.Clone(got.Splits), func(s stats.Split) bool { return s.Split != "test" })
+
+	t.Run("overlap of bAbI", func(t *testing.T) {
+		want := map[string]int64{
+			"en-qa1": 2, "en-qa4": 134, "en-qa17": 16, "en-qa20": 119,
+			"en-10k-qa1": 16, "en-10k-qa4": 741, "en-10k-qa17": 152, "en-10k-qa20": 203,
 		}
-	}
-	var counts []int64
-	for _, folder := range []string{"en", "en-10k"} {
-		for _, task := range []string{"-qa1", "-qa4", "-qa17", "-qa20"} {
-			counts = append(counts, overlap[folder+task])
+		overlap := map[string]int64{}
+		for _, s := range testSplits {
+			if s.Dataset == "babi" && want[s.Subset] > 0 {
+				overlap[s.Subset] = s.Overlap.Examples
+			}
 		}
-	}
-	ct.Equal(t, counts, `[2, 134, 16, 119, 16, 741, 152, 203]`)
-	ct.Equal(t, lookup, `["55.1", "68.3", "58.8", "28.6", "57.1", "21.9"]`)
-	if !slices.ContainsFunc(got.Leaks, func(l stats.Leak) bool {
-		return l.A.Subset == "task1_qa" && l.B.Subset == "wiki_entities" && l.A.Split == "test" && l.A.Examples == 9952
-	}) {
-		t.Error("the movie test questions are not among the leaks")
-	}
-	got.Leaks = nil
-	ct.Equal(t, got, string(schematest.Marshal(t, c.summary.Stats)))
+		if diff := cmp.Diff(want, overlap); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	})
+
+	t.Run("lookup baseline of dialog bAbI", func(t *testing.T) {
+		var lookup []string
+		for _, s := range testSplits {
+			if s.Dataset == "dialog_babi" {
+				lookup = append(lookup, fmt.Sprintf("%.1f", s.Baselines.Lookup))
+			}
+		}
+		want := []string{"55.1", "68.3", "58.8", "28.6", "57.1", "21.9"}
+		if diff := cmp.Diff(want, lookup); diff != "" {
+			t.Errorf("(-want +got):\n%s", diff)
+		}
+	})
+
+	t.Run("leak of the movie questions", func(t *testing.T) {
+		isMovieLeak := func(leak stats.Leak) bool {
+			betweenMovieSets := leak.A.Subset == "task1_qa" && leak.B.Subset == "wiki_entities"
+			return betweenMovieSets && leak.A.Split == "test" && leak.A.Examples == 9952
+		}
+		if !slices.ContainsFunc(got.Leaks, isMovieLeak) {
+			t.Error("the 9,952 test questions of task1_qa are not listed as a leak into wiki_entities")
+		}
+	})
+
+	t.Run("same as the build", func(t *testing.T) {
+		withoutLeaks := *got
+		withoutLeaks.Leaks = nil
+		ct.Equal(t, withoutLeaks, string(schematest.Marshal(t, c.summary.Stats)))
+	})
 }
