@@ -34,7 +34,7 @@ type Card struct {
 // Finish publishes the staged files that the manifest lists. It adds the dataset card, unless that is nil,
 // sorts the manifest's files, and commits.
 func (f *Folder) Finish(ctx context.Context, m *corpus.Manifest, card *Card) error {
-	sortFiles(m)
+	sortFiles(m) // The card lists the shards in this order.
 	if card != nil {
 		file, err := f.stageCard(ctx, m, card)
 		if err != nil {
@@ -54,12 +54,21 @@ func (f *Folder) stageCard(ctx context.Context, m *corpus.Manifest, card *Card) 
 	if card.Appendix != "" {
 		text = append(text, "\n"+card.Appendix...)
 	}
-	return f.Stage(ctx, corpus.File{Path: layout.Card, Kind: corpus.KindCard}, func(out io.Writer) (int64, error) {
+
+	entry := corpus.File{Path: layout.Card, Kind: corpus.KindCard}
+	return f.Stage(ctx, entry, func(out io.Writer) (int64, error) {
 		_, err := out.Write(text)
 		return 0, err
 	})
 }
 
+// sortFiles sorts a manifest's files by path.
 func sortFiles(m *corpus.Manifest) {
-	slices.SortFunc(m.Files, func(a, b corpus.File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(m.Files, func(a, b corpus.File) int {
+		// The order of a mixture's shards is the order of its rows, so train-100000 must follow train-99999.
+		if m.Kind == layout.KindMixture && len(a.Path) != len(b.Path) {
+			return cmp.Compare(len(a.Path), len(b.Path))
+		}
+		return cmp.Compare(a.Path, b.Path)
+	})
 }

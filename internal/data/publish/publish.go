@@ -1,5 +1,8 @@
-// Package publish replaces the content of an output folder so that a folder with a manifest is
-// always whole. New files are staged in a work area inside the folder, and placed by Commit.
+// Package publish replaces the content of an output folder, in such a way that a folder with a manifest is always
+// complete.
+//
+// A job calls Claim, writes its files with Begin, BeginTable or Stage, and calls Finish. Until then the new files
+// lie in the folder's work area, and the earlier output is untouched. Release or Leave gives the folder up.
 package publish
 
 import (
@@ -13,134 +16,192 @@ import (
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
-	"github.com/babizoo/babizoo/unified"
+	"github.com/babizoo/babizoo/internal/data/findings"
+	"github.com/babizoo/babizoo/internal/data/layout"
 )
 
+// WorkArea is layout.WorkArea.
+const WorkArea = layout.WorkArea
+
+// The entries of the work area that this package owns.
 const (
-	// WorkArea is the folder, inside the output, that holds all unfinished work.
-	WorkArea     = ".babizoo"
-	manifestName = "manifest.json"
-	lockName     = "lock"
+	lockName    = "lock"
+	journalName = "journal.json"
+	spoolName   = "spool"
+	stagedName  = "new"
 )
 
-// Folder is an output folder that this process has claimed.
+// Folder is an output folder that is being written.
 type Folder struct {
-	store   store.Store
-	name    string
-	lock    io.Closer
+	store store.Store
+	name  string
+	lock  io.Closer
+	// created says that the folder did not exist before Claim.
 	created bool
-	old     []corpus.File // what the present manifest lists
+	// oldFiles are the files of the output that is being replaced.
+	oldFiles []corpus.File
 }
 
-// Claim takes the folder for an output of the given kind. It refuses a folder that holds an input, or
-// anything but an earlier output of that kind, and it finishes a commit that was interrupted.
+// Claim locks the folder for an output of the given kind, and finishes a commit that was interrupted there. It
+// refuses a folder that holds one of the inputs, or anything but an earlier output of the same kind.
 func Claim(ctx context.Context, s store.Store, name, kind string, inputs []string) (*Folder, error) {
 	if name == "" {
 		return nil, fault.Usagef("name the output folder, with -o")
 	}
-	_, target := s.Resolve(name)
-	for _, input := range inputs {
-		if _, inside := s.Resolve(input); strings.HasPrefix(inside+"/", strings.TrimSuffix(target, "/")+"/") {
-			return nil, fault.Usagef("the output folder %s is, or holds, the input %s; choose another", name, input)
-		}
-	}
 	f := &Folder{store: s, name: name}
-	// Look before leaving a lock in someone's folder. One with a work area may be in mid-commit.
-	if ours, err := f.exists(ctx, f.Work("")); err != nil {
+	if err := f.checkInputsAreOutside(inputs); err != nil {
 		return nil, err
-	} else if !ours {
-		if err := f.inspect(ctx, kind); err != nil {
-			return nil, err
-		}
 	}
-	var err error
-	if f.lock, err = s.Lock(ctx, f.Work(lockName)); errors.Is(err, store.ErrLocked) {
+	if err := f.inspectBeforeLocking(ctx, kind); err != nil {
+		return nil, err
+	}
+
+	lock, err := s.Lock(ctx, f.Work(lockName))
+	if errors.Is(err, store.ErrLocked) {
 		return nil, fault.Usagef("another babizoo is writing to %s", name)
-	} else if err != nil {
-		return nil, err
-	}
-	if err = f.resume(ctx); err == nil {
-		err = f.inspect(ctx, kind)
 	}
 	if err != nil {
+		return nil, err
+	}
+	f.lock = lock
+
+	if err := f.resumeCommit(ctx); err != nil {
+		f.Leave(ctx)
+		return nil, err
+	}
+	if err := f.inspect(ctx, kind); err != nil {
 		f.Leave(ctx)
 		return nil, err
 	}
 	return f, nil
 }
 
-// Visit returns a folder that another process has claimed or will, for staging files beside others who do.
+// Visit returns a folder without locking it, so that several processes can stage files in it at once. Another
+// process claims the folder and commits them.
 func Visit(s store.Store, name string) *Folder { return &Folder{store: s, name: name} }
+
+func (f *Folder) checkInputsAreOutside(inputs []string) error {
+	_, folder := f.store.Resolve(f.name)
+	prefix := strings.TrimSuffix(folder, "/") + "/"
+	for _, input := range inputs {
+		_, target := f.store.Resolve(input)
+		if strings.HasPrefix(target+"/", prefix) {
+			return fault.Usagef("the output folder %s is, or holds, the input %s; choose another", f.name, input)
+		}
+	}
+	return nil
+}
+
+// inspectBeforeLocking refuses a folder of the user's before a lock file is made in it. A folder with a work area
+// passes: it may be in the middle of a commit, and so can be inspected only under the lock.
+func (f *Folder) inspectBeforeLocking(ctx context.Context, kind string) error {
+	hasWorkArea, err := f.exists(ctx, f.Work(""))
+	if err != nil {
+		return err
+	}
+	if hasWorkArea {
+		return nil
+	}
+	return f.inspect(ctx, kind)
+}
+
+// inspect checks that the folder is missing, is empty, or holds an output of the given kind. It sets created and
+// oldFiles.
+func (f *Folder) inspect(ctx context.Context, kind string) error {
+	info, err := f.store.Stat(ctx, f.name)
+	if errors.Is(err, fs.ErrNotExist) {
+		f.created = true
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if !info.Folder {
+		return fault.Usagef("the output %s is a file, not a folder", f.name)
+	}
+
+	entries, err := f.store.List(ctx, f.name)
+	if err != nil {
+		return err
+	}
+	hasContent := slices.ContainsFunc(entries, func(entry store.Info) bool { return entry.Name != layout.WorkArea })
+	if !hasContent {
+		return nil
+	}
+	if !hasEntry(entries, layout.Manifest) {
+		return fault.Usagef("the output folder %s is not empty, and is not an output of babizoo; choose another",
+			f.name)
+	}
+	return f.readOldManifest(ctx, kind)
+}
+
+func (f *Folder) readOldManifest(ctx context.Context, kind string) error {
+	old, err := corpus.Open(ctx, f.name)
+	if finding := findings.As(err); finding != nil {
+		return fault.Usagef("the output folder %s cannot be replaced: %s: %s", f.name, layout.Manifest, finding.Message)
+	}
+	if err != nil {
+		return err
+	}
+	if old.Manifest.Kind != kind {
+		return fault.Usagef("the output folder %s holds an output of the kind %q, "+
+			"which one of the kind %q does not replace; choose another", f.name, old.Manifest.Kind, kind)
+	}
+	f.oldFiles = old.Manifest.Files
+	return nil
+}
 
 func (f *Folder) exists(ctx context.Context, name string) (bool, error) {
 	_, err := f.store.Stat(ctx, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	return err == nil, err
+	if err != nil {
+		return false, err
+	}
+	return true, nil
 }
 
-func (f *Folder) inspect(ctx context.Context, kind string) error {
-	info, err := f.store.Stat(ctx, f.name)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		f.created = true
-		return nil
-	case err != nil:
-		return err
-	case !info.Folder:
-		return fault.Usagef("the output %s is a file, not a folder", f.name)
-	}
-	entries, err := f.store.List(ctx, f.name)
-	if err != nil || !slices.ContainsFunc(entries, func(entry store.Info) bool { return entry.Name != WorkArea }) {
-		return err
-	}
-	if !slices.ContainsFunc(entries, func(entry store.Info) bool { return entry.Name == manifestName }) {
-		return fault.Usagef("the output folder %s is not empty, and is not an output of babizoo; choose another", f.name)
-	}
-	earlier, err := corpus.Open(ctx, f.name)
-	if finding, ok := errors.AsType[*unified.Finding](err); ok {
-		return fault.Usagef("the output folder %s cannot be replaced: %s: %s", f.name, manifestName, finding.Message)
-	} else if err != nil {
-		return err
-	}
-	if earlier.Manifest.Kind != kind {
-		return fault.Usagef("the output folder %s holds an output of the kind %q, which one of the kind %q does not replace; choose another",
-			f.name, earlier.Manifest.Kind, kind)
-	}
-	f.old = earlier.Manifest.Files
-	return nil
-}
-
-// Work returns a name in the work area.
-func (f *Folder) Work(name string) string { return store.Join(f.name, WorkArea, name) }
+// Work returns the full name of an entry of the work area, or for "" that of the work area itself.
+func (f *Folder) Work(name string) string { return store.Join(f.name, layout.WorkArea, name) }
 
 // Spool returns the folder for unpacked and decoded inputs, which no later run reuses.
-func (f *Folder) Spool() string { return f.Work("spool") }
+func (f *Folder) Spool() string { return f.Work(spoolName) }
 
-// Staged returns where a file lies until the commit.
-func (f *Folder) Staged(name string) string { return f.Work("new/" + name) }
+// Staged returns where a file of the output lies until the commit.
+func (f *Folder) Staged(name string) string { return f.Work(stagedName + "/" + name) }
 
-func (f *Folder) journal() string { return f.Work("journal.json") }
+// published returns where a file of the output lies after the commit.
+func (f *Folder) published(name string) string { return store.Join(f.name, name) }
 
-// Release gives the folder up. It keeps the work area for the next run if asked to, or if that holds an
-// unfinished commit; and it removes the folder if Claim made it and it stayed empty. What it fails to remove
-// does no harm.
+// Release unlocks the folder and deletes the work area. It keeps the work area, apart from the spool, if keepWork
+// is set or a commit is unfinished. Failures are ignored, since what is left behind does no harm.
 func (f *Folder) Release(ctx context.Context, keepWork bool) {
 	ctx = context.WithoutCancel(ctx)
 	_ = f.store.DeleteAll(ctx, f.Spool())
-	if unfinished, err := f.exists(ctx, f.journal()); !keepWork && !unfinished && err == nil {
-		entries, _ := f.store.List(ctx, f.Work(""))
-		for _, entry := range entries {
-			if entry.Name != lockName { // which keeps the next build out until all else is gone
-				_ = f.store.DeleteAll(ctx, f.Work(entry.Name))
-			}
-		}
+	if !keepWork {
+		f.clearWorkArea(ctx)
 	}
 	f.Leave(ctx)
 }
 
-// Leave gives the folder up with all of its work area, for other processes to go on with.
+// clearWorkArea deletes all in the work area but the lock, which keeps the next job out until the rest is gone. It
+// deletes nothing if there may be a journal, because the next Claim needs the staged files to finish that commit.
+func (f *Folder) clearWorkArea(ctx context.Context) {
+	hasJournal, err := f.exists(ctx, f.Work(journalName))
+	if err != nil || hasJournal {
+		return
+	}
+	entries, _ := f.store.List(ctx, f.Work(""))
+	for _, entry := range entries {
+		if entry.Name != lockName {
+			_ = f.store.DeleteAll(ctx, f.Work(entry.Name))
+		}
+	}
+}
+
+// Leave unlocks the folder and keeps all work, for other processes to go on with. It removes the work area if that
+// is empty, and then the folder if Claim made it and it is empty too.
 func (f *Folder) Leave(ctx context.Context) {
 	ctx = context.WithoutCancel(ctx)
 	_ = f.store.Delete(ctx, f.Work(lockName))
