@@ -2,56 +2,73 @@ package scan
 
 import "io"
 
-// readAhead returns a reader of in that another goroutine keeps ahead, so that reading and hashing a file
-// go on beside its scan. Call stop before in is used again.
-func readAhead(in io.Reader) (_ io.Reader, stop func()) {
-	const buffers = 3
-	a := &ahead{full: make(chan filled, buffers), free: make(chan []byte, buffers)}
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for made := 0; ; made++ {
-			var buffer []byte
-			if made < buffers {
-				buffer = make([]byte, chunkBytes)
-			} else if buffer = <-a.free; buffer == nil {
-				return
-			}
-			n, err := in.Read(buffer[:chunkBytes])
-			if a.full <- (filled{buffer[:n], err}); err != nil {
-				return
-			}
-		}
-	}()
-	return a, func() {
-		close(a.free)
-		<-done
-	}
+const readAheadBuffers = 3
+
+// readAhead reads from another reader in a goroutine of its own, so that reading and hashing a file go on while it
+// is being scanned.
+//
+// The buffers go round between the two channels. Each channel has room for all of them, so a send never blocks.
+type readAhead struct {
+	filled chan readResult
+	free   chan []byte
+	done   chan struct{} // closed when the goroutine has ended
+
+	current readResult
+	offset  int // how much of current.data has been returned
 }
 
-type filled struct {
+type readResult struct {
 	data []byte
 	err  error
 }
 
-type ahead struct {
-	full  chan filled
-	free  chan []byte
-	now   filled
-	taken int
+// newReadAhead starts reading from in. Call stop before in is used again.
+func newReadAhead(in io.Reader) *readAhead {
+	r := &readAhead{
+		filled: make(chan readResult, readAheadBuffers),
+		free:   make(chan []byte, readAheadBuffers),
+		done:   make(chan struct{}),
+	}
+	for range readAheadBuffers {
+		r.free <- nil // allocated on first use, since a small file does not need them all
+	}
+	go r.run(in)
+	return r
 }
 
-func (a *ahead) Read(p []byte) (int, error) {
-	for a.taken == len(a.now.data) {
-		if a.now.err != nil {
-			return 0, a.now.err
+func (r *readAhead) run(in io.Reader) {
+	defer close(r.done)
+	for buffer := range r.free {
+		if buffer == nil {
+			buffer = make([]byte, chunkBytes)
 		}
-		if a.now.data != nil {
-			a.free <- a.now.data
+		n, err := in.Read(buffer[:chunkBytes])
+		r.filled <- readResult{data: buffer[:n], err: err}
+		if err != nil {
+			return
 		}
-		a.now, a.taken = <-a.full, 0
 	}
-	n := copy(p, a.now.data[a.taken:])
-	a.taken += n
+}
+
+// Read implements io.Reader.
+func (r *readAhead) Read(p []byte) (int, error) {
+	for r.offset == len(r.current.data) {
+		if r.current.err != nil {
+			return 0, r.current.err
+		}
+		if r.current.data != nil {
+			r.free <- r.current.data
+		}
+		r.current = <-r.filled
+		r.offset = 0
+	}
+	n := copy(p, r.current.data[r.offset:])
+	r.offset += n
 	return n, nil
+}
+
+// stop waits until the goroutine has ended.
+func (r *readAhead) stop() {
+	close(r.free)
+	<-r.done
 }

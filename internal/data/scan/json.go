@@ -6,76 +6,132 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// listState is where the scanner stands among the brackets and commas around the records.
+// listState says where the scanner stands among the brackets and commas around the objects of a JSON file.
 type listState int
 
 const (
-	outside listState = iota
+	outsideList listState = iota
 	afterBracket
-	afterRecord
+	afterObject
 	afterComma
 )
 
-// scanJSON takes the next object. It only finds where the object ends; its parser judges the rest.
+// scanJSON puts the next object in s.raw. The objects may follow each other bare, or be the items of lists.
 func (s *Scanner) scanJSON() {
-	if s.list == outside && s.next.InList {
+	if s.list == outsideList && s.next.InList { // the Scanner was started at an item of a list
 		s.list = afterBracket
 	}
-	for s.err == nil && (s.rest != "" || s.fill()) {
-		size, lines := 1, 0
-		switch c := s.rest[0]; {
-		case c == '\n':
-			lines = 1
-		case c == ' ' || c == '\t' || c == '\r' || c == 0x1A:
-		case strings.HasPrefix(s.rest, bom):
-			size = len(bom)
-		case c == '{' && s.list != afterRecord:
-			s.takeObject()
+	for s.err == nil && (s.unread != "" || s.fill()) {
+		if s.unread[0] == '{' && s.list != afterObject {
+			s.scanObject()
 			return
-		case c == '[' && s.list == outside:
-			s.list = afterBracket
-		case c == ',' && s.list == afterRecord:
-			s.list = afterComma
-		case c == ']' && (s.list == afterBracket || s.list == afterRecord):
-			s.list = outside
-		default:
-			found, _, _ := strings.Cut(s.rest, "\n")
-			s.err = unified.Errorf(s.next.Line, "json", "%.40q is out of place: the file must hold JSON objects, "+
-				"or a list of them, and nothing else, such as a title or a comment", clean(found))
 		}
-		s.next.InList = s.list != outside
-		s.advance(size, lines)
+		if !s.skipSpace() && !s.skipPunctuation() {
+			found, _, _ := strings.Cut(s.unread, "\n")
+			s.err = unified.Errorf(s.next.Line, "json", "%.40q is out of place: the file must hold JSON objects, "+
+				"or a list of them, and nothing else, such as a title or a comment", stripLine(found))
+		}
 	}
 }
 
-func (s *Scanner) takeObject() {
+// skipSpace moves past one character that means nothing between objects, and reports whether there was one.
+func (s *Scanner) skipSpace() bool {
+	switch c := s.unread[0]; {
+	case c == '\n':
+		s.advance(1, 1)
+	case isSpaceOrTab(c) || isLineEnding(c):
+		s.advance(1, 0)
+	case strings.HasPrefix(s.unread, byteOrderMark):
+		s.advance(len(byteOrderMark), 0)
+	default:
+		return false
+	}
+	return true
+}
+
+// skipPunctuation moves past a bracket or a comma, and reports whether there was one that is allowed here.
+func (s *Scanner) skipPunctuation() bool {
+	mayClose := s.list == afterBracket || s.list == afterObject
+	switch c := s.unread[0]; {
+	case c == '[' && s.list == outsideList:
+		s.list = afterBracket
+	case c == ',' && s.list == afterObject:
+		s.list = afterComma
+	case c == ']' && mayClose:
+		s.list = outsideList
+	default:
+		return false
+	}
+	s.next.InList = s.list != outsideList
+	s.advance(1, 0)
+	return true
+}
+
+// scanObject puts the object that starts s.unread in s.raw.
+func (s *Scanner) scanObject() {
 	s.start = s.next
-	size := 0
-	for depth, quoted := 0, false; size == 0 || depth > 0; size++ {
-		for size >= len(s.rest) {
-			if s.overLimit(s.start.Line, size) || !s.fill() {
-				if s.err == nil {
-					s.err = unified.Errorf(s.start.Line, "cut-off", "the file ends inside the JSON object that starts here: it is cut off")
-				}
-				return
+	var matcher braceMatcher
+	for !matcher.findEnd(s.unread) {
+		if !s.withinLimits(matcher.offset) {
+			s.err = s.limitError(s.start.Line, matcher.offset)
+			return
+		}
+		if s.fill() {
+			continue
+		}
+		if s.err == nil {
+			s.err = unified.Errorf(s.start.Line, "cut-off",
+				"the file ends inside the JSON object that starts here: it is cut off")
+		}
+		return
+	}
+
+	text := s.unread[:matcher.offset]
+	s.raw = append(s.raw, rawLine{text: text, number: s.start.Line})
+	s.advance(len(text), strings.Count(text, "\n"))
+	if s.list != outsideList {
+		s.list = afterObject
+	}
+}
+
+// braceMatcher finds the brace that closes a JSON object. It checks nothing else: that is left to the adapter.
+type braceMatcher struct {
+	offset   int // of the next byte to look at
+	depth    int
+	inString bool
+}
+
+// findEnd reports whether the object that starts the text also ends in it, and if so leaves m.offset just past that
+// end. If not, call it again with a longer text, and it goes on from where it stopped.
+func (m *braceMatcher) findEnd(text string) bool {
+	i := m.offset
+	for ; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++ // skips the escaped character
+		case c == '"':
+			m.inString = !m.inString
+		case m.inString:
+			// A brace in a string is only text.
+		case c == '{':
+			m.depth++
+		case c == '}':
+			m.depth--
+			if m.depth == 0 {
+				m.offset = i + 1
+				return true
 			}
 		}
-		switch c := s.rest[size]; {
-		case c == '\\':
-			size++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '{':
-			depth++
-		case c == '}':
-			depth--
-		}
 	}
-	text := s.rest[:size]
-	s.raw = append(s.raw, rawLine{text, s.start.Line})
-	s.advance(size, strings.Count(text, "\n"))
-	if s.list != outside {
-		s.list = afterRecord
+	m.offset = i
+	return false
+}
+
+// Unclosed returns a finding if the Scanner has stopped inside a JSON list. Call it only after scanning a whole
+// file, since a part of a file may well end there.
+func (s *Scanner) Unclosed() error {
+	if !s.next.InList {
+		return nil
 	}
+	return unified.Errorf(s.next.Line, "cut-off", "the file ends before the ] that closes its JSON list: it is cut off")
 }

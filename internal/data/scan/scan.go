@@ -6,67 +6,92 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/unified"
 )
 
-const (
-	chunkBytes     = 256 << 10
-	maxRecordBytes = 16 << 20
-	maxJSONBytes   = 64 << 20
-	// A line is a turn or two, so these bound a record's memory before it is parsed. A book has some
-	// 10,000 lines.
-	maxRecordLines, maxResourceLines = 100_000, 1 << 20
-	maxFields                        = 256 // the last of them holds the rest of the line
-	maxBlockFields                   = 2_000_000
-	maxBlockFaults                   = 100
+// BookTitle starts a block of the Books layout.
+const BookTitle = "_BOOK_TITLE_"
 
-	bom = "\ufeff"
-	// BookTitle starts a block of the Books layout.
-	BookTitle = "_BOOK_TITLE_"
+// chunkBytes is how much is read at a time.
+const chunkBytes = 256 << 10
+
+// These limits bound the memory that a block takes before it is parsed.
+const (
+	maxTextBytes     = 16 << 20
+	maxJSONBytes     = 64 << 20
+	maxRecordLines   = 100_000 // a line is a turn or two
+	maxResourceLines = 1 << 20 // a book has some 10,000 lines
 )
 
 // Position is the start of a block.
 type Position struct {
 	Offset int64
-	Line   int  // from 1
-	Index  int  // counts the blocks before it
-	InList bool // it is an item of a JSON list
+	Line   int  // counts from 1
+	Index  int  // the number of blocks before this one
+	InList bool // whether the block is an item of a JSON list
 }
 
-// Scanner reads blocks. The strings that it yields are cut from large chunks, not allocated singly.
+// Scanner reads a file block by block, in the manner of bufio.Scanner.
+//
+// The strings that it returns point into large chunks of the file, which saves an allocation for each. A chunk is
+// never reused, so the strings may be kept.
 type Scanner struct {
-	in     io.Reader
-	layout adapters.Layout
-	runOn  bool // line IDs must count up by one
+	in           io.Reader
+	layout       adapters.Layout
+	holdsRecords bool // false for a resource, whose line IDs need not count up by one
+	maxBytes     int
+	maxLines     int
 
-	rest  string   // read from in, and not yet taken
-	next  Position // of rest
-	ended bool     // in has no more
-	err   error
+	unread string    // text that has come from in, and has not been scanned yet
+	next   Position  // where unread starts
+	atEOF  bool      // whether in has nothing more
+	list   listState // used by the JSON layout
+	err    error
 
+	// The current block.
 	start        Position
 	raw          []rawLine
 	unterminated bool
-	lines        []adapters.Line
-	fields       []string
-	list         listState
+
+	// The memory behind the results of Block.
+	lines  []adapters.Line
+	fields fieldSlab
 }
 
+// rawLine is a line without its ending. In the JSON layout it is a whole object, which may span lines.
 type rawLine struct {
 	text   string
 	number int
 }
 
-// New returns a Scanner of the file that m describes, for a reader that stands at the given place.
+// New returns a Scanner of the file that m describes. The reader must stand at the given position of that file.
 func New(in io.Reader, m adapters.Match, at Position) *Scanner {
-	return &Scanner{in: in, layout: m.Layout, runOn: m.Shape == adapters.Records, next: at}
+	s := &Scanner{
+		in:           in,
+		layout:       m.Layout,
+		holdsRecords: m.Shape == adapters.Records,
+		maxBytes:     maxTextBytes,
+		maxLines:     maxResourceLines,
+		next:         at,
+	}
+	if isJSON(m.Layout) {
+		s.maxBytes = maxJSONBytes
+	}
+	if s.holdsRecords {
+		s.maxLines = maxRecordLines
+	}
+	return s
 }
 
-// Scan moves to the next block, without looking into it. After it returns false, see Err.
+func isJSON(layout adapters.Layout) bool {
+	return layout == adapters.JSON || layout == adapters.JSONL
+}
+
+// Scan moves to the next block. It only finds where the block ends, and leaves the checks of its content to Block.
+// After it returns false, see Err.
 func (s *Scanner) Scan() bool {
 	s.raw = s.raw[:0]
 	if s.layout == adapters.JSON {
@@ -81,14 +106,14 @@ func (s *Scanner) Scan() bool {
 	return true
 }
 
-// Err returns what stopped the Scanner early: an error of the reader, or a finding past which
-// nothing can be read.
+// Err returns what stopped the Scanner early: an error of the reader, or a finding past which nothing can be read.
 func (s *Scanner) Err() error { return s.err }
 
 // Start returns the position of the current block.
 func (s *Scanner) Start() Position { return s.start }
 
-// Text returns the current block as it stands in the file, but for blank lines and line endings.
+// Text returns the current block as it stands in the file, except that blank lines are left out, and the other
+// lines are joined by "\n".
 func (s *Scanner) Text() string {
 	texts := make([]string, len(s.raw))
 	for i, line := range s.raw {
@@ -97,29 +122,42 @@ func (s *Scanner) Text() string {
 	return strings.Join(texts, "\n")
 }
 
+// scanLines collects the lines of the next block in s.raw.
 func (s *Scanner) scanLines() {
-	single := s.layout == adapters.Lines || s.layout == adapters.JSONL
-	for len(s.raw) == 0 || !single {
-		size, terminated := s.peekLine()
-		if size == 0 {
+	oneLinePerBlock := s.layout == adapters.Lines || s.layout == adapters.JSONL
+	for {
+		line := s.peekLine()
+		if line == "" {
 			return
 		}
-		if text := clean(s.rest[:size]); trim(text) != "" {
-			if len(s.raw) == 0 {
-				s.start = s.next
-			} else if s.opensBlock(text) {
-				return
-			}
-			s.raw, s.unterminated = append(s.raw, rawLine{text, s.next.Line}), !terminated
-			if s.overLimit(s.start.Line, int(s.next.Offset-s.start.Offset)+len(text)) {
-				return
-			}
+		text := stripLine(line)
+		if isBlank(text) {
+			s.advance(len(line), 1)
+			continue
 		}
-		s.advance(size, 1)
+
+		if len(s.raw) == 0 {
+			s.start = s.next
+		} else if s.startsBlock(text) {
+			return
+		}
+		s.raw = append(s.raw, rawLine{text: text, number: s.next.Line})
+		s.unterminated = line[len(line)-1] != '\n'
+
+		blockBytes := int(s.next.Offset-s.start.Offset) + len(text)
+		if !s.withinLimits(blockBytes) {
+			s.err = s.limitError(s.start.Line, blockBytes)
+			return
+		}
+		s.advance(len(line), 1)
+		if oneLinePerBlock {
+			return
+		}
 	}
 }
 
-func (s *Scanner) opensBlock(text string) bool {
+// startsBlock reports whether a line is the first of a block.
+func (s *Scanner) startsBlock(text string) bool {
 	if s.layout == adapters.Books {
 		return strings.HasPrefix(trim(text), BookTitle)
 	}
@@ -127,138 +165,67 @@ func (s *Scanner) opensBlock(text string) bool {
 	return id == 1
 }
 
+// peekLine returns the next line with its ending. It returns "" at the end of the file, and after an error.
+func (s *Scanner) peekLine() string {
+	searched := 0
+	for {
+		if i := strings.IndexByte(s.unread[searched:], '\n'); i >= 0 {
+			return s.unread[:searched+i+1]
+		}
+		searched = len(s.unread)
+		if !s.withinLimits(searched) {
+			s.err = s.limitError(s.next.Line, searched)
+			return ""
+		}
+		if !s.fill() {
+			break
+		}
+	}
+	if s.err != nil {
+		return ""
+	}
+	return s.unread // the file's last line has no ending
+}
+
+// advance moves past size bytes, which hold the given number of line endings.
 func (s *Scanner) advance(size, lines int) {
-	s.rest = s.rest[size:]
+	s.unread = s.unread[size:]
 	s.next.Offset += int64(size)
 	s.next.Line += lines
 }
 
-// peekLine returns the size of the next line with its ending, or 0 if there is none.
-func (s *Scanner) peekLine() (size int, terminated bool) {
-	for searched := 0; ; {
-		if i := strings.IndexByte(s.rest[searched:], '\n'); i >= 0 {
-			return searched + i + 1, true
-		}
-		searched = len(s.rest)
-		if s.overLimit(s.next.Line, searched) || !s.fill() {
-			if s.err != nil {
-				return 0, false
-			}
-			return searched, false
-		}
-	}
-}
-
-func (s *Scanner) overLimit(line, size int) bool {
-	limit := maxRecordBytes
-	if s.layout == adapters.JSON || s.layout == adapters.JSONL {
-		limit = maxJSONBytes
-	}
-	switch {
-	case size > limit:
-		s.err = unified.Errorf(line, "limit", "the record is longer than the limit of %d MiB", limit>>20)
-	case len(s.raw) > maxRecordLines && s.runOn:
-		s.err = unified.Errorf(line, "limit", "the record has more lines than the limit of %d turns", maxRecordLines)
-	case len(s.raw) > maxResourceLines:
-		s.err = unified.Errorf(line, "limit", "the block has more lines than the limit of %d", maxResourceLines)
-	}
-	return s.err != nil
-}
-
-// fill adds to rest, and reports whether there was more. Chunks double while a line goes on.
+// fill extends s.unread, and reports whether there was more to read.
 func (s *Scanner) fill() bool {
-	if s.ended {
+	if s.atEOF {
 		return false
 	}
-	chunk := make([]byte, len(s.rest)+min(max(chunkBytes, len(s.rest)), maxRecordBytes))
-	kept := copy(chunk, s.rest)
+	// The chunks double while one line goes on, so that copying a long line takes linear time.
+	growth := min(max(chunkBytes, len(s.unread)), maxTextBytes)
+	chunk := make([]byte, len(s.unread)+growth)
+	kept := copy(chunk, s.unread)
+
 	n, err := io.ReadFull(s.in, chunk[kept:])
-	s.ended = err != nil
+	s.atEOF = err != nil
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		s.err = err
 		return false
 	}
-	s.rest = unsafe.String(&chunk[0], kept+n) // the chunk is never written again
+	s.unread = unsafe.String(&chunk[0], kept+n) // safe, because the chunk is never written again
 	return n > 0
 }
 
-// Block returns the current block, and a finding for each line that is wrong in any format, joined. What
-// is left of such a block can still be parsed for its other faults.
-func (s *Scanner) Block() (adapters.Block, error) {
-	s.lines, s.fields = s.lines[:0], s.fields[:0]
-	var faults []error
-	due := 1
-	for i, raw := range s.raw {
-		fault := checkText(raw)
-		if fault != nil {
-			raw.text = strings.ToValidUTF8(raw.text, "?")
-		}
-		var line adapters.Line
-		line, s.fields = split(raw, s.layout, s.fields)
-		if len(s.fields) > maxBlockFields {
-			return adapters.Block{}, unified.Errorf(s.start.Line, "limit", "the record's lines have more fields than the limit of %d", maxBlockFields)
-		}
-		if s.layout == adapters.Numbered && (line.ID == 0 || s.runOn && line.ID != due) {
-			if fault == nil {
-				fault = wrongID(raw, line.ID, due, i == 0)
-			}
-			if following := s.idOf(i + 1); following == due+1 || following == 0 && line.ID != 0 {
-				line.ID = due // only this ID is wrong; else a line is missing or stray, and the IDs go on from here
-			}
-		}
-		if fault != nil && len(faults) < maxBlockFaults {
-			faults = append(faults, fault)
-		}
-		if line.ID != 0 || s.layout != adapters.Numbered {
-			s.lines, due = append(s.lines, line), line.ID+1
-		}
-	}
-	return adapters.Block{Lines: s.lines, Unterminated: s.unterminated}, errors.Join(faults...)
+// withinLimits reports whether a block may have this many bytes, and as many lines as the current one has so far.
+func (s *Scanner) withinLimits(size int) bool {
+	return size <= s.maxBytes && len(s.raw) <= s.maxLines
 }
 
-func (s *Scanner) idOf(i int) (id int) {
-	if i < len(s.raw) {
-		id, _ = cutID(s.raw[i].text)
+// limitError returns the finding for a block that is not withinLimits.
+func (s *Scanner) limitError(line, size int) error {
+	switch {
+	case size > s.maxBytes:
+		return unified.Errorf(line, "limit", "the record is longer than the limit of %d MiB", s.maxBytes>>20)
+	case s.holdsRecords:
+		return unified.Errorf(line, "limit", "the record has more lines than the limit of %d turns", s.maxLines)
 	}
-	return id
-}
-
-func wrongID(raw rawLine, id, due int, first bool) error {
-	if id == 0 {
-		return missingID(raw, first)
-	}
-	return unified.Errorf(raw.number, "line-id", "line ID %d stands where %d is due: a line is missing, repeated or out of order", id, due)
-}
-
-// missingID words the cause. Only the file's first block can start with a line that has no ID.
-func missingID(raw rawLine, first bool) error {
-	advice := "every line of this format starts with a number from 1 and a space"
-	switch rest := strings.TrimLeft(raw.text, "0123456789"); {
-	case strings.HasPrefix(raw.text, `"`):
-		advice = "a spreadsheet may have put quotes around the fields, which this format does not have"
-	case strings.HasPrefix(raw.text, "\x1b"):
-		advice = "it starts with a terminal's colour code"
-	case strings.HasPrefix(rest, "\u00a0"):
-		advice = "a no-break space stands where a space is due, as in text copied from a web page"
-	case first:
-		advice = "if it is a title or header above the data, remove it"
-	}
-	return unified.Errorf(raw.number, "line-id", "%.40q has no line ID: %s", raw.text, advice)
-}
-
-func checkText(raw rawLine) error {
-	if utf8.ValidString(raw.text) && strings.IndexByte(raw.text, 0) < 0 {
-		return nil
-	}
-	for i, r := range raw.text {
-		line := func() int { return raw.number + strings.Count(raw.text[:i], "\n") }
-		if r == 0 {
-			return unified.Errorf(line(), "encoding", "the line holds a NUL byte: the file is damaged or is not text")
-		}
-		if r == utf8.RuneError && !strings.HasPrefix(raw.text[i:], "\ufffd") {
-			return unified.Errorf(line(), "encoding", "byte 0x%02X is not UTF-8: name the file's encoding, "+
-				"as in --encoding windows-1252", raw.text[i])
-		}
-	}
-	return nil
+	return unified.Errorf(line, "limit", "the block has more lines than the limit of %d", s.maxLines)
 }
