@@ -42,11 +42,25 @@ type Auditor interface {
 	Audit(r *unified.Record) []unified.Finding
 }
 
+// Configured is an Adapter that says itself which of its settings bear on its records.
+//
+// An interrupted job reuses its finished parts only if their adapter has the same configuration, and Work and Commit
+// refuse an adapter that has another than the plan's. Most adapters need not be Configured: their configuration is
+// their value, with all that it points to. But an adapter that holds a function, a channel or a lock has no value that
+// could be compared, so its parts are always done again. And settings from elsewhere, such as the environment, go
+// unseen. Either kind should implement this interface.
+type Configured interface {
+	// Configuration returns a text that differs between two adapters of this type whenever their records could.
+	Configuration() string
+}
+
 // Parser reads blocks. It must keep nothing from one block to the next, since a large file is cut
 // between any two and its stretches are read at the same time.
 type Parser interface {
 	// Parse gives the block's content to the sink. For bad input it returns a *unified.Finding, or
-	// several through errors.Join, and what it has given is discarded.
+	// several through errors.Join, and what it has given is discarded. A panic, a failure of the disk
+	// or the end of the context is not blamed on the input: it ends the job, even one that skips
+	// faulty records.
 	Parse(b Block, sink Sink) error
 }
 
@@ -59,7 +73,8 @@ func (f ParserFunc) Parse(b Block, sink Sink) error { return f(b, sink) }
 // Sink takes what a Parser reads. Which methods apply depends on the Match's Shape.
 type Sink interface {
 	// Record returns the block's one record, to be filled before Parse returns. Its ID, Dataset,
-	// Subset, Split and Source are set. Append to its Dialog: that has room to spare.
+	// Subset, Split and Source are set. It is an error to change its Dataset, Subset or Split, since all
+	// records of a file go into one split. Its Dialog is empty and has room to spare, so append to it.
 	Record() *unified.Record
 	// Entry adds the block's one row to a list.
 	Entry(text string)

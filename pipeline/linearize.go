@@ -6,13 +6,23 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/shape"
+	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
+	"github.com/babizoo/babizoo/pipeline/internal/commit"
 	"github.com/babizoo/babizoo/pipeline/internal/export"
+	"github.com/babizoo/babizoo/pipeline/internal/plan"
+	"github.com/babizoo/babizoo/pipeline/internal/worker"
+	"github.com/babizoo/babizoo/unified"
 )
 
 // LinearizeOptions are the choices for Linearize. Those that Options has too mean the same.
@@ -35,73 +45,161 @@ type LinearizeOptions struct {
 // Formats lists the formats of Linearize.
 func Formats() []string { return []string{"seq", "chat", "memnet", "cams", "text", "parlai", "source"} }
 
-// settings returns the options that were given, by their flags, or an error for one that the format
-// would pass over.
-func (o LinearizeOptions) settings() (map[string]string, error) {
-	if !slices.Contains(Formats(), o.Format) {
-		return nil, fault.Usagef("there is no format %q; there are %s", o.Format, strings.Join(Formats(), ", "))
-	}
-	settings := map[string]string{"format": o.Format}
-	for _, s := range []struct {
-		flag    string
-		given   bool
-		value   any
-		formats []string
-	}{
-		{"task", len(o.Tasks) > 0, strings.ReplaceAll(strings.Trim(fmt.Sprint(o.Tasks), "[]"), " ", ","), []string{"seq", "chat", "parlai"}},
-		{"template", o.Template != "", fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(o.Template))), []string{"seq", "chat"}},
-		{"max-tokens", o.MaxTokens != 0, o.MaxTokens, []string{"seq", "chat"}},
-		{"tokenizer", o.MaxTokens != 0 || o.Tokenizer != "", cmp.Or(o.Tokenizer, "words"), []string{"seq", "chat"}},
-		{"prompt-completion", o.PromptCompletion, true, []string{"chat"}},
-		{"jsonl", o.JSONL, true, []string{"seq", "chat", "memnet"}},
-		{"utterance-only", o.UtteranceOnly, true, []string{"text"}},
-	} {
-		if s.given && !slices.Contains(s.formats, o.Format) {
-			return nil, fault.Usagef("--%s does not apply to the format %s, only to %s", s.flag, o.Format, strings.Join(s.formats, ", "))
-		}
-		if s.given {
-			settings[s.flag] = fmt.Sprint(s.value)
-		}
-	}
-	return settings, nil
-}
-
 // Linearize writes the corpus at location to the folder out, in a trainer's or another tool's format.
-func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (_ Summary, err error) {
+func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (Summary, error) {
 	o.Format = cmp.Or(o.Format, "seq")
-	j := &job{Options: Options{Selection: o.Selection, Workers: o.Workers, Progress: o.Progress}, kind: o.Format, examples: o}
-	if j.settings, err = o.settings(); err != nil {
+	if err := o.check(); err != nil {
 		return Summary{}, err
 	}
-	if j.linearizer, err = linearize.New(o.Options); err != nil {
-		return Summary{}, err
-	}
-	c, err := corpus.Open(ctx, location)
-	if err == nil {
-		_, err = c.Shards(o.Selection)
-	}
+	linearizer, err := linearize.New(o.Options)
 	if err != nil {
 		return Summary{}, err
 	}
-	format, isExport := map[string]export.Format{
-		"memnet": export.Memnet{Format: o.tableFormat()},
-		"cams":   export.CAMS{},
-		"text":   export.CAMS{Text: true, UtteranceOnly: o.UtteranceOnly},
-		"parlai": export.ParlAI{Tasks: o.Tasks},
-		"source": export.Source{Adapters: o.Adapters},
-	}[o.Format]
-	if isExport {
-		return j.export(ctx, location, out, format)
+
+	c, err := corpus.Open(ctx, location)
+	if err != nil {
+		return Summary{}, err
 	}
-	j.kind = kindSequences
-	return j.run(ctx, []string{location}, out)
+	p, err := plan.OfCorpus(ctx, c, location, o.Selection)
+	if err != nil {
+		return Summary{}, err
+	}
+	p.Output.Options = o.manifestOptions()
+
+	format := o.exportFormat()
+	kind := layout.KindSequences
+	if format != nil {
+		kind = o.Format
+	}
+	folder, err := claim(ctx, out, kind, []string{location})
+	if err != nil {
+		return Summary{}, err
+	}
+
+	output := commit.Output{Folder: folder, Manifest: commit.NewManifest(kind, p, nil)}
+	var summary Summary
+	if format != nil {
+		summary, err = o.writeExport(ctx, c, format, output)
+	} else {
+		summary, err = o.writeSequences(ctx, p, linearizer, output)
+	}
+	release(ctx, folder, err)
+	return summary, err
+}
+
+// writeSequences writes seq or chat. Each shard of records is a part, as in a build.
+func (o LinearizeOptions) writeSequences(
+	ctx context.Context, p *plan.Plan, linearizer *linearize.Linearizer, output commit.Output,
+) (Summary, error) {
+	j := job{name: "linearize"}
+	j.worker.Stages = []worker.Stage{o.stage(linearizer)}
+	receipts, err := j.start(p, output.Folder, nil, newMeter(o.Progress)).doAll(ctx, o.Workers)
+	if err != nil {
+		return Summary{}, err
+	}
+
+	summary := newSummary(worker.Sum(p, receipts, worker.SumOptions{}))
+	output.Receipts = receipts
+	output.AddShards()
+	if len(output.Manifest.Files) == 0 {
+		return summary, o.explainNoRows(summary)
+	}
+	if o.MaxTokens > 0 {
+		output.Manifest.Counts = map[string]int64{
+			"shortened":    summary.Budget.Shortened,
+			"lost_support": summary.Budget.LostSupport,
+			"unfit":        summary.Budget.Unfit,
+		}
+	}
+
+	if err := output.PublishSequences(ctx, o.cardColumns()); err != nil {
+		return summary, err
+	}
+	summary.Files = int64(len(output.Manifest.Files))
+	return summary, nil
+}
+
+// writeExport writes another tool's format. An export has no card.
+func (o LinearizeOptions) writeExport(
+	ctx context.Context, c *corpus.Corpus, format export.Format, output commit.Output,
+) (Summary, error) {
+	shards, err := c.Shards(o.Selection)
+	if err != nil {
+		return Summary{}, err
+	}
+	result, err := export.Run(ctx, export.Job{
+		Corpus:  c,
+		Shards:  shards,
+		Format:  format,
+		Name:    o.Format,
+		Folder:  output.Folder,
+		Workers: o.Workers,
+		Meter:   newMeter(o.Progress),
+	})
+	if err != nil {
+		return Summary{}, err
+	}
+
+	summary := Summary{
+		Stats:    census.Sum(result.Counts),
+		Examples: result.Examples,
+		Files:    int64(len(result.Files)),
+		Omitted:  result.Omitted,
+	}
+	if summary.Files == 0 {
+		return summary, o.explainNoRows(summary)
+	}
+	output.Manifest.Files = result.Files
+	return summary, output.Folder.Finish(ctx, output.Manifest, nil)
+}
+
+// explainNoRows returns the error for a job that has read its records and has no row to write.
+func (o LinearizeOptions) explainNoRows(summary Summary) error {
+	present := slices.DeleteFunc(unified.Tasks(), func(task unified.Task) bool {
+		return summary.Stats.Tasks[string(task)] == 0
+	})
+	switch {
+	case summary.Budget.Unfit > 0:
+		return fault.Usagef("none of the %s examples fits in --max-tokens %d",
+			human.Number(summary.Budget.Unfit), o.MaxTokens)
+	case len(o.Tasks) > 0:
+		return fault.Usagef("the selected records have no examples of %v; they have %v", o.Tasks, present)
+	case summary.Omitted > 0:
+		return fault.Usagef("the selected records have no gold replies for the format %s, only examples of %v; "+
+			"seq and chat can write those, and so can parlai with --task", o.Format, present)
+	}
+	return explainNoShards(summary)
+}
+
+// exportFormat returns the format if it is another tool's, or nil for seq and chat.
+func (o LinearizeOptions) exportFormat() export.Format {
+	switch o.Format {
+	case "memnet":
+		return export.Memnet{Format: o.tableFormat()}
+	case "cams":
+		return export.CAMS{}
+	case "text":
+		return export.CAMS{Text: true, UtteranceOnly: o.UtteranceOnly}
+	case "parlai":
+		return export.ParlAI{Tasks: o.Tasks}
+	case "source":
+		return export.Source{Adapters: o.Adapters}
+	}
+	return nil
+}
+
+func (o LinearizeOptions) stage(linearizer *linearize.Linearizer) worker.Stage {
+	if o.Format == "chat" {
+		return worker.Chats{Linearizer: linearizer, Format: o.tableFormat(), Unused: o.unusedColumns()}
+	}
+	return worker.Examples{Linearizer: linearizer, Format: o.tableFormat()}
 }
 
 func (o LinearizeOptions) tableFormat() string {
 	if o.JSONL {
-		return "jsonl"
+		return table.JSONL
 	}
-	return "parquet"
+	return table.Parquet
 }
 
 // unusedColumns are those of a chat that this form of it leaves empty.
@@ -110,4 +208,83 @@ func (o LinearizeOptions) unusedColumns() []string {
 		return []string{"messages"}
 	}
 	return []string{"prompt", "completion"}
+}
+
+// cardColumns describes the sequences if they are JSONL, which does not tell its columns as Parquet does.
+func (o LinearizeOptions) cardColumns() *shape.Node {
+	switch {
+	case !o.JSONL:
+		return nil
+	case o.Format == "chat":
+		return shape.Of[linearize.Chat]().Without(o.unusedColumns()...)
+	}
+	return shape.Of[linearize.Example]()
+}
+
+// formatOption is an option that only some formats have.
+type formatOption struct {
+	flag, value string
+	formats     []string
+}
+
+// givenOptions returns the options that are not at their defaults.
+func (o LinearizeOptions) givenOptions() []formatOption {
+	var given []formatOption
+	add := func(flag, value string, formats ...string) {
+		given = append(given, formatOption{flag: flag, value: value, formats: formats})
+	}
+
+	if len(o.Tasks) > 0 {
+		var names []string
+		for _, task := range o.Tasks {
+			names = append(names, string(task))
+		}
+		add("task", strings.Join(names, ","), "seq", "chat", "parlai")
+	}
+	if o.Template != "" {
+		add("template", fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(o.Template))), "seq", "chat")
+	}
+	if o.MaxTokens != 0 {
+		add("max-tokens", strconv.Itoa(o.MaxTokens), "seq", "chat")
+	}
+	if o.MaxTokens != 0 || o.Tokenizer != "" {
+		add("tokenizer", cmp.Or(o.Tokenizer, "words"), "seq", "chat")
+	}
+	if o.PromptCompletion {
+		add("prompt-completion", "true", "chat")
+	}
+	if o.JSONL {
+		add("jsonl", "true", "seq", "chat", "memnet")
+	}
+	if o.UtteranceOnly {
+		add("utterance-only", "true", "text")
+	}
+	return given
+}
+
+// check returns a usage error for an unknown format, or for an option that the format would pass over.
+func (o LinearizeOptions) check() error {
+	if !slices.Contains(Formats(), o.Format) {
+		return fault.Usagef("there is no format %q; there are %s", o.Format, strings.Join(Formats(), ", "))
+	}
+	for _, option := range o.givenOptions() {
+		if !slices.Contains(option.formats, o.Format) {
+			return fault.Usagef("--%s does not apply to the format %s, only to %s",
+				option.flag, o.Format, strings.Join(option.formats, ", "))
+		}
+	}
+	if o.Workers < 0 {
+		return fault.Usagef("the number of workers cannot be negative")
+	}
+	return nil
+}
+
+// manifestOptions returns the options that shape the output, by their flags' names.
+func (o LinearizeOptions) manifestOptions() map[string]string {
+	options := selectionOptions(o.Selection)
+	options["format"] = o.Format
+	for _, option := range o.givenOptions() {
+		options[option.flag] = option.value
+	}
+	return options
 }

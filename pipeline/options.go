@@ -2,21 +2,19 @@ package pipeline
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/base/filename"
-	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/internal/data/input"
+	"github.com/babizoo/babizoo/pipeline/internal/plan"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -60,105 +58,133 @@ type Options struct {
 	Stdin io.Reader
 	// Progress, if set, is called as the work goes on, from one goroutine at a time.
 	Progress func(Progress)
-
-	testStore store.Store
 }
 
-// Hugging Face refuses any other name for a split.
-var splitName = regexp.MustCompile(`^\w+$`)
-
-// checkNames makes sure that names can stand in a path and in the card. Empty ones pass.
-func checkNames(dataset, subset, split string) error {
-	for _, name := range []string{dataset, subset} {
-		if name != filename.Safe(name) || len(name) > 200 {
-			return fmt.Errorf("the name %q must be of letters, digits and _-.=+ only, and not start with a dot", name)
-		}
-	}
-	if split != "" && !splitName.MatchString(split) || split == "all" || len(split) > 200 {
-		return fmt.Errorf("the split %q must be of ASCII letters, digits and underscores only, and not be \"all\"", split)
-	}
-	return nil
-}
-
-// prepare checks the options and fills in their defaults.
-func (j *job) prepare(sources []string) error {
-	j.store, j.meter.report = cmp.Or(j.testStore, store.Any()), j.Progress
-	var names []string
-	for _, adapter := range j.Adapters {
-		name := adapter.Describe().Name
-		if name == "" || slices.Contains(names, name) {
-			return fault.Usagef("each adapter needs a name of its own, which %q is not", name)
-		}
-		names = append(names, name)
-	}
-	if _, err := input.Encoding(j.Encoding); err != nil {
+// check returns a usage error for the first option that is wrong.
+func (o Options) check(sources []string) error {
+	names, err := adapterNames(o.Adapters)
+	if err != nil {
 		return err
 	}
-	if err := checkNames("", j.Subset, j.Split); err != nil {
+	if _, err := input.Encoding(o.Encoding); err != nil {
+		return err
+	}
+	if err := plan.CheckName(o.Subset); err != nil {
 		return fault.Usagef("%v", err)
 	}
+	if err := plan.CheckSplit(o.Split); err != nil {
+		return fault.Usagef("%v", err)
+	}
+
+	refinesKnowledge := o.KnowledgeFile != "" || o.KnowledgeLimit != 0
 	switch {
 	case len(sources) == 0:
 		return fault.Usagef("name at least one file, folder or archive to read")
-	case !slices.Contains([]string{"", "parquet", "jsonl"}, j.Format):
-		return fault.Usagef("there is no format %q for records; there are parquet and jsonl", j.Format)
-	case j.Dataset != "" && !slices.Contains(names, j.Dataset):
-		return fault.Usagef("there is no dataset %q; there are %s. For a corpus of your own, use fbdialog or dialogzoo, "+
-			"and name it with --subset", j.Dataset, strings.Join(names, ", "))
-	case j.Task != "" && !slices.Contains(unified.Tasks(), j.Task):
-		return fault.Usagef("there is no task family %q; there are %v", j.Task, unified.Tasks())
-	case !slices.Contains([]string{"", "kb", "wiki", "ie"}, j.Knowledge):
-		return fault.Usagef("there is no source of knowledge %q; there are kb, wiki and ie", j.Knowledge)
-	case j.Knowledge == "" && (j.KnowledgeFile != "" || j.KnowledgeLimit != 0):
+	case !slices.Contains([]string{"", table.Parquet, table.JSONL}, o.Format):
+		return fault.Usagef("there is no format %q for records; there are parquet and jsonl", o.Format)
+	case o.Dataset != "" && !slices.Contains(names, o.Dataset):
+		return fault.Usagef("there is no dataset %q; there are %s. For a corpus of your own, "+
+			"use fbdialog or dialogzoo, and name it with --subset", o.Dataset, strings.Join(names, ", "))
+	case o.Task != "" && !slices.Contains(unified.Tasks(), o.Task):
+		return fault.Usagef("there is no task family %q; there are %v", o.Task, unified.Tasks())
+	case !slices.Contains([]string{"", "kb", "wiki", "ie"}, o.Knowledge):
+		return fault.Usagef("there is no source of knowledge %q; there are kb, wiki and ie", o.Knowledge)
+	case o.Knowledge == "" && refinesKnowledge:
 		return fault.Usagef("say with --knowledge kb, wiki or ie which source of knowledge is meant")
-	case j.Workers < 0 || j.PartBytes < 0 || j.KnowledgeLimit < 0:
+	case o.Workers < 0 || o.PartBytes < 0 || o.KnowledgeLimit < 0:
 		return fault.Usagef("the number of workers, the size of a part and the knowledge limit cannot be negative")
-	}
-	j.Format, j.PartBytes = cmp.Or(j.Format, "parquet"), cmp.Or(j.PartBytes, defaultPartBytes)
-	if j.Knowledge != "" {
-		j.KnowledgeLimit = cmp.Or(j.KnowledgeLimit, defaultKnowledgeLimit)
 	}
 	return nil
 }
 
-// shapingOptions returns the options that bear on the output, for the manifest. The files that options
-// name are among its inputs.
-func (j *job) shapingOptions() map[string]string {
-	options := map[string]string{
-		"select": strings.Join(j.Selection.Patterns, ","), "split": strings.Join(j.Selection.Splits, ","),
-		"dataset": j.Dataset, "subset": j.Subset, "as-split": j.Split, "as-task": string(j.Task),
-		"encoding": j.Encoding, "knowledge": j.Knowledge,
-	}
-	set := func(flag string, given bool, value any) {
-		if given {
-			options[flag] = fmt.Sprint(value)
+func adapterNames(all []adapters.Adapter) ([]string, error) {
+	var names []string
+	for _, adapter := range all {
+		name := adapter.Describe().Name
+		if name == "" || slices.Contains(names, name) {
+			return nil, fault.Usagef("each adapter needs a name of its own, which %q is not", name)
 		}
+		names = append(names, name)
 	}
-	set("format", j.Format != "parquet", j.Format)
-	set("entities", j.Entities != "", filepath.Base(j.Entities))
-	set("knowledge-file", j.KnowledgeFile != "", filepath.Base(j.KnowledgeFile))
-	set("knowledge-limit", j.Knowledge != "", j.KnowledgeLimit)
-	set("on-error", j.SkipErrors, "skip")
-	set("part-bytes", j.PartBytes != defaultPartBytes, j.PartBytes)
-	maps.Copy(options, j.settings)
+	return names, nil
+}
+
+func (o Options) withDefaults() Options {
+	o.Format = cmp.Or(o.Format, table.Parquet)
+	o.PartBytes = cmp.Or(o.PartBytes, defaultPartBytes)
+	if o.Knowledge != "" {
+		o.KnowledgeLimit = cmp.Or(o.KnowledgeLimit, defaultKnowledgeLimit)
+	}
+	return o
+}
+
+// inputs returns all the files and folders that a job reads, none of which may lie in its output folder.
+func (o Options) inputs(sources []string) []string {
+	names := append([]string{o.Entities, o.KnowledgeFile}, sources...)
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == input.Stdin })
+}
+
+func (o Options) planOptions() plan.Options {
+	return plan.Options{
+		Adapters:      o.Adapters,
+		Selection:     o.Selection,
+		Dataset:       o.Dataset,
+		Subset:        o.Subset,
+		Split:         o.Split,
+		Encoding:      o.Encoding,
+		Entities:      o.Entities,
+		KnowledgeFile: o.KnowledgeFile,
+		PartBytes:     o.PartBytes,
+		Workers:       o.Workers,
+		Settings:      adapters.Settings{Task: o.Task, Knowledge: o.Knowledge, KnowledgeLimit: o.KnowledgeLimit},
+	}
+}
+
+func (o Options) output() plan.Output {
+	return plan.Output{Options: o.manifestOptions(), RecordFormat: o.Format, SkipErrors: o.SkipErrors}
+}
+
+// manifestOptions returns the options that shape the output and are not at their defaults, by their flags' names.
+// It has only the base names of files, whose checksums are among the manifest's inputs.
+func (o Options) manifestOptions() map[string]string {
+	options := selectionOptions(o.Selection)
+	options["dataset"] = o.Dataset
+	options["subset"] = o.Subset
+	options["as-split"] = o.Split
+	options["as-task"] = string(o.Task)
+	options["encoding"] = o.Encoding
+	options["knowledge"] = o.Knowledge
 	maps.DeleteFunc(options, func(_, value string) bool { return value == "" })
+
+	if o.Format != table.Parquet {
+		options["format"] = o.Format
+	}
+	if o.Entities != "" {
+		options["entities"] = filepath.Base(o.Entities)
+	}
+	if o.KnowledgeFile != "" {
+		options["knowledge-file"] = filepath.Base(o.KnowledgeFile)
+	}
+	if o.Knowledge != "" {
+		options["knowledge-limit"] = strconv.Itoa(o.KnowledgeLimit)
+	}
+	if o.SkipErrors {
+		options["on-error"] = "skip"
+	}
+	if o.PartBytes != defaultPartBytes {
+		options["part-bytes"] = strconv.FormatInt(o.PartBytes, 10)
+	}
 	return options
 }
 
-// meter sums the workers' progress.
-type meter struct {
-	mutex  sync.Mutex
-	now    Progress
-	report func(Progress)
-}
-
-func (m *meter) add(done, total int64) {
-	if m.report == nil {
-		return
+// selectionOptions returns a selection as a manifest's options have it.
+func selectionOptions(s corpus.Selection) map[string]string {
+	options := map[string]string{}
+	if len(s.Patterns) > 0 {
+		options["select"] = strings.Join(s.Patterns, ",")
 	}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.now.Done += done
-	m.now.Total += total
-	m.report(m.now)
+	if len(s.Splits) > 0 {
+		options["split"] = strings.Join(s.Splits, ",")
+	}
+	return options
 }

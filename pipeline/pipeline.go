@@ -16,159 +16,145 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
-	"github.com/babizoo/babizoo/internal/data/publish"
+	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/input"
+	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/linearize"
-	"github.com/babizoo/babizoo/stats"
+	"github.com/babizoo/babizoo/pipeline/internal/commit"
+	"github.com/babizoo/babizoo/pipeline/internal/plan"
+	"github.com/babizoo/babizoo/pipeline/internal/worker"
 	"github.com/babizoo/babizoo/unified"
 )
 
 // ErrUsage matches, through errors.Is, each error of this module that blames the caller's arguments.
 var ErrUsage = fault.ErrUsage
 
-// Summary says what a job did.
-type Summary struct {
-	// Stats is of the records that were read and not rejected. Only Build takes all the figures; the
-	// other jobs count records, turns, replies and examples.
-	Stats *stats.Stats
-	// Examples counts the examples that were written, or that Validate read in mixtures, and
-	// Files the files that the manifest lists.
-	Examples, Files int64
-	// Budget counts what MaxTokens did to the examples.
-	Budget linearize.Tally
-	// Omitted counts the examples that are not replies, where a format of replies has no row for them.
-	Omitted int64
-	// Reused counts the parts that an interrupted run had finished, and that were not done again.
-	Reused int
-	// Resources counts the lists, knowledge bases and texts.
-	Resources int
-	// Rejected counts the records that were left out under SkipErrors.
-	Rejected int
-	Ignored  []Ignored
-	// Findings are the warnings and, from Validate, the errors, in the order of the files.
-	Findings []Reported
-	// Knowledge has an entry for each split to whose questions knowledge was attached.
-	Knowledge []Coverage
-}
-
-// Ignored is a file that was not read.
-type Ignored struct {
-	File, Reason string
-}
-
-// Reported is a finding. Only Validate lists them all; the other jobs list the first few of each rule
-// in each file, and the last of those counts the rest.
-type Reported struct {
-	unified.Finding
-	More int
-}
-
-// Coverage says how well the attached knowledge serves a split.
-type Coverage struct {
-	Dataset, Subset, Split string
-	// Answered counts the Questions among whose Facts a gold answer stands.
-	Questions, Facts, Answered int64
-}
-
-// Progress is how far a job is, in bytes of input. Total is 0 while the inputs are being found.
-type Progress struct {
-	Done, Total int64
-}
-
 // Build reads the sources, which are files, folders, archives, corpora or "-" for Options.Stdin, and
 // writes their records, resources, sequences and statistics to the folder out.
 func Build(ctx context.Context, sources []string, out string, o Options) (Summary, error) {
-	j, err := newBuild(o)
-	if err != nil {
-		return Summary{}, err
-	}
-	return j.run(ctx, sources, out)
-}
-
-func newBuild(o Options) (*job, error) {
-	linearizer, err := linearize.New(linearize.Options{})
-	return &job{Options: o, kind: kindCorpus, writesRecords: true, linearizer: linearizer}, err
+	return writeCorpus(ctx, sources, out, o, buildJob)
 }
 
 // Convert is Build without the sequences and the statistics.
 func Convert(ctx context.Context, sources []string, out string, o Options) (Summary, error) {
-	j := &job{Options: o, kind: kindCorpus, writesRecords: true}
-	return j.run(ctx, sources, out)
+	return writeCorpus(ctx, sources, out, o, convertJob)
 }
 
-// The kinds of output folder. Each other format of Linearize is a kind of its own.
-const (
-	kindCorpus    = "corpus"
-	kindSequences = "sequences"
-)
+// jobMaker returns the job that writes a corpus with the given options.
+type jobMaker func(plan.Output) (job, error)
 
-// job is one call of an exported function.
-type job struct {
-	Options
-	kind          string
-	writesRecords bool
-	linearizer    *linearize.Linearizer // nil if no examples are made
-	examples      LinearizeOptions      // zero in a build
-	settings      map[string]string     // those options, for the manifest
-	validation    *validation           // set if validating
-	program       string
-	validating    bool
-	shared        bool // other processes do the parts
-
-	store  store.Store
-	out    string
-	folder *publish.Folder // nil when validating
-	spool  string
-	meter  meter
+func convertJob(o plan.Output) (job, error) {
+	j := job{name: "convert"}
+	j.worker.Stages = []worker.Stage{worker.Records{Format: o.RecordFormat}}
+	if o.SkipErrors {
+		j.worker.Policy = worker.Skip
+	}
+	return j, nil
 }
 
-func (j *job) run(ctx context.Context, sources []string, out string) (_ Summary, err error) {
-	if err := j.claim(ctx, sources, out); err != nil {
+func buildJob(o plan.Output) (job, error) {
+	linearizer, err := linearize.New(linearize.Options{})
+	if err != nil {
+		return job{}, err
+	}
+	j := job{name: "build", takesCensus: true}
+	j.worker.Stages = []worker.Stage{
+		worker.Records{Format: o.RecordFormat},
+		worker.Examples{Linearizer: linearizer, Format: table.Parquet, Census: true},
+	}
+	if o.SkipErrors {
+		j.worker.Policy = worker.Skip
+		j.worker.TaskCheck = linearizer
+	}
+	return j, nil
+}
+
+// writeCorpus does all three steps in this process.
+func writeCorpus(ctx context.Context, sources []string, out string, o Options, newJob jobMaker) (_ Summary, err error) {
+	if err := o.check(sources); err != nil {
 		return Summary{}, err
 	}
-	defer func() { j.release(ctx, err) }()
-	p, receipts, err := j.planAndWork(ctx, sources)
+	o = o.withDefaults()
+	j, err := newJob(o.output())
 	if err != nil {
 		return Summary{}, err
 	}
-	return j.commit(ctx, p, receipts)
+
+	folder, err := claim(ctx, out, layout.KindCorpus, o.inputs(sources))
+	if err != nil {
+		return Summary{}, err
+	}
+	defer func() { release(ctx, folder, err) }()
+	spool, removeSpool, err := privateSpool(folder, out)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer removeSpool()
+
+	meter := newMeter(o.Progress)
+	meter.Start(0)
+	p, err := makePlan(ctx, sources, out, spool, o)
+	if err != nil {
+		return Summary{}, err
+	}
+
+	run := j.start(p, folder, o.Adapters, meter)
+	receipts, err := run.doAll(ctx, o.Workers)
+	if err != nil {
+		return Summary{}, err
+	}
+	return run.commitCorpus(ctx, receipts, o.Workers)
 }
 
-func (j *job) claim(ctx context.Context, sources []string, out string) (err error) {
-	if err := j.prepare(sources); err != nil {
-		return err
+func makePlan(ctx context.Context, sources []string, out, spool string, o Options) (*plan.Plan, error) {
+	finder := &input.Finder{Store: store.Any(), Spool: spool, Output: filepath.ToSlash(out), Stdin: o.Stdin}
+	p, err := plan.Make(ctx, finder, sources, o.planOptions())
+	if err != nil {
+		return nil, err
 	}
-	var inputs []string
-	for _, name := range append([]string{j.Entities, j.KnowledgeFile}, sources...) {
-		if name != "" && name != "-" {
-			inputs = append(inputs, name)
+	p.Output = o.output()
+	return p, nil
+}
+
+// commitCorpus is the last step of Build and Convert.
+func (r *run) commitCorpus(ctx context.Context, receipts []*worker.Receipt, workers int) (Summary, error) {
+	published := worker.PublishedCheck{Adapters: r.adapters, Severity: unified.Warning}
+	summary := newSummary(worker.Sum(r.plan, receipts, worker.SumOptions{Published: published}))
+
+	manifest := commit.NewManifest(layout.KindCorpus, r.plan, r.adapters)
+	output := commit.Output{Folder: r.worker.Folder, Manifest: manifest, Receipts: receipts}
+	output.AddShards()
+	if len(manifest.Files) == 0 {
+		return summary, explainNoShards(summary)
+	}
+	if err := output.AddRejects(ctx); err != nil {
+		return summary, err
+	}
+	if r.takesCensus {
+		figures, err := output.AddStatistics(ctx, workers)
+		if err != nil {
+			return summary, err
+		}
+		summary.Stats = figures
+	}
+
+	if err := output.PublishCorpus(ctx, summary.Stats); err != nil {
+		return summary, err
+	}
+	summary.Files = int64(len(manifest.Files))
+	return summary, nil
+}
+
+// explainNoShards returns the error for a job that has read its input and has no row to write.
+func explainNoShards(summary Summary) error {
+	for _, f := range summary.Findings {
+		if f.Severity == unified.Error {
+			return errors.Join(&f.Finding, errors.New("every record was rejected, so nothing is written"))
 		}
 	}
-	j.out, j.program = filepath.ToSlash(out), programStamp(ctx)
-	if j.folder, err = publish.Claim(ctx, j.store, j.out, j.kind, inputs); err != nil {
-		return err
-	}
-	j.spool = j.folder.Spool()
-	err = j.store.Delete(ctx, j.planFile()) // an earlier plan ends with its spool
-	if err == nil && store.IsURL(j.out) && !j.shared {
-		j.spool, err = os.MkdirTemp("", "babizoo-")
-		j.spool = filepath.ToSlash(j.spool)
-	}
-	if err != nil {
-		j.folder.Release(ctx, true)
-	}
-	return err
-}
-
-// release keeps the finished parts if the same command could finish the job.
-func (j *job) release(ctx context.Context, err error) {
-	if j.spool != j.folder.Spool() {
-		os.RemoveAll(j.spool)
-	}
-	_, ofData := errors.AsType[*unified.Finding](err)
-	j.folder.Release(ctx, err != nil && !ofData && !errors.Is(err, ErrUsage))
+	return unified.Errorf(0, "no-input", "the records have no tasks, so there are no examples to write")
 }

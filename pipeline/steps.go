@@ -3,6 +3,8 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
@@ -10,12 +12,15 @@ import (
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
+	"github.com/babizoo/babizoo/pipeline/internal/plan"
+	"github.com/babizoo/babizoo/pipeline/internal/worker"
 )
 
 // StepOptions are the choices for Work and Commit. All that shapes the corpus is in the plan.
 type StepOptions struct {
-	// Adapters must hold those that the plan chose.
+	// Adapters must hold those that the plan chose, each with the configuration that it had then.
 	Adapters []adapters.Adapter
 	// Workers is how many CPUs Commit uses; 0 means all.
 	Workers int
@@ -24,88 +29,126 @@ type StepOptions struct {
 // Plan is the first of Build's three steps, for an engine that runs the second on many machines. It leaves
 // the plan in the folder out, in place of any earlier one, and returns its number of parts.
 func Plan(ctx context.Context, sources []string, out string, o Options) (parts int, err error) {
-	j, err := newBuild(o)
+	if err := o.check(sources); err != nil {
+		return 0, err
+	}
+	o = o.withDefaults()
+	folder, err := claim(ctx, out, layout.KindCorpus, o.inputs(sources))
 	if err != nil {
 		return 0, err
 	}
-	j.shared = true
-	if err := j.claim(ctx, sources, out); err != nil {
+
+	parts, err = savePlan(ctx, sources, out, folder.Spool(), o)
+	if err != nil {
+		release(ctx, folder, err)
 		return 0, err
 	}
-	defer func() {
-		if err != nil {
-			j.release(ctx, err)
-		} else {
-			j.folder.Leave(ctx)
-		}
-	}()
-	p, err := j.plan(ctx, sources)
+	folder.Leave(ctx)
+	return parts, nil
+}
+
+func savePlan(ctx context.Context, sources []string, out, spool string, o Options) (parts int, err error) {
+	newMeter(o.Progress).Start(0)
+	p, err := makePlan(ctx, sources, out, spool, o)
 	if err != nil {
 		return 0, err
 	}
-	return len(p.parts), j.savePlan(ctx, p)
+	return len(p.Parts()), p.Save(ctx, spool)
 }
 
 // Work does one of the plan's parts, which count from 0. It needs the folder out, and the sources under the
 // names that Plan knew them by. A part may be done again, or twice at once.
 func Work(ctx context.Context, out string, part int, o StepOptions) error {
-	j, p, err := loadPlan(ctx, out, o)
+	out = filepath.ToSlash(out)
+	p, j, err := loadBuild(ctx, out, o)
 	if err != nil {
 		return err
 	}
-	if part < 0 || part >= len(p.parts) {
-		return fault.Usagef("there is no part %d; the plan has the parts 0 to %d", part, len(p.parts)-1)
+	parts := p.Parts()
+	if part < 0 || part >= len(parts) {
+		return fault.Usagef("there is no part %d; the plan has the parts 0 to %d", part, len(parts)-1)
 	}
-	_, err = j.work(ctx, p.parts[part])
+
+	run := j.start(p, publish.Visit(store.Any(), out), o.Adapters, nil)
+	_, err = run.doPart(ctx, parts[part])
 	return err
 }
 
 // Commit checks the files of every part, merges their figures, and publishes the corpus that Build would
 // have written. If parts are missing, its error names them and matches ErrUsage, and nothing is changed.
-func Commit(ctx context.Context, out string, o StepOptions) (_ Summary, err error) {
-	j, p, err := loadPlan(ctx, out, o)
+func Commit(ctx context.Context, out string, o StepOptions) (Summary, error) {
+	out = filepath.ToSlash(out)
+	p, j, err := loadBuild(ctx, out, o)
 	if err != nil {
 		return Summary{}, err
 	}
-	if j.folder, err = publish.Claim(ctx, j.store, j.out, j.kind, nil); err != nil {
-		return Summary{}, err
-	}
-	defer func() {
-		if err != nil {
-			j.folder.Leave(ctx)
-		} else {
-			j.release(ctx, nil)
-		}
-	}()
-	receipts, err := parallel.Map(ctx, store.Requests, p.parts, j.recall)
+	folder, err := publish.Claim(ctx, store.Any(), out, layout.KindCorpus, nil)
 	if err != nil {
 		return Summary{}, err
 	}
-	var missing []int
-	for i, r := range receipts {
-		if r == nil {
-			missing = append(missing, i)
-		}
+
+	summary, err := j.start(p, folder, o.Adapters, nil).commitSaved(ctx, o.Workers)
+	if err != nil {
+		folder.Leave(ctx) // with the plan and the parts, for the next try
+		return summary, err
 	}
-	if missing != nil {
-		return Summary{}, fault.Usagef("%s of %s not done, or damaged: %s; run \"work --part N\" for each, and commit again",
-			human.Number(len(missing)), human.Count(len(receipts), "part"), ranges(missing))
+	release(ctx, folder, nil)
+	return summary, nil
+}
+
+// loadBuild returns the plan that is saved in the folder out, and its job.
+func loadBuild(ctx context.Context, out string, o StepOptions) (*plan.Plan, job, error) {
+	p, err := plan.Load(ctx, out, o.Adapters)
+	if err != nil {
+		return nil, job{}, err
 	}
-	summary, err := j.commit(ctx, p, receipts)
-	summary.Reused = 0
+	j, err := buildJob(p.Output)
+	return p, j, err
+}
+
+// commitSaved commits the parts that other processes have done.
+func (r *run) commitSaved(ctx context.Context, workers int) (Summary, error) {
+	receipts, err := parallel.Map(ctx, store.Requests, r.plan.Parts(), r.receipts.Load)
+	if err != nil {
+		return Summary{}, err
+	}
+	if err := requireAll(receipts); err != nil {
+		return Summary{}, err
+	}
+	summary, err := r.commitCorpus(ctx, receipts, workers)
+	summary.Reused = 0 // every receipt was loaded, and yet no run was interrupted
 	return summary, err
 }
 
-// ranges writes ascending numbers as Slurm's --array takes them: 0-3,7.
-func ranges(numbers []int) string {
-	var texts []string
-	for start, end := 0, 0; start < len(numbers); start = end {
-		for end++; end < len(numbers) && numbers[end] == numbers[end-1]+1; {
-			end++
-		}
-		if texts = append(texts, fmt.Sprint(numbers[start])); end > start+1 {
-			texts[len(texts)-1] += fmt.Sprint("-", numbers[end-1])
+// requireAll returns an error that lists the parts which have no receipt.
+func requireAll(receipts []*worker.Receipt) error {
+	var missing []int
+	for part, receipt := range receipts {
+		if receipt == nil {
+			missing = append(missing, part)
 		}
 	}
-	return strings.Join(texts, ",")
+	if len(missing) == 0 {
+		return nil
+	}
+	return fault.Usagef(`%s of %s not done, or damaged: %s; run "work --part N" for each, and commit again`,
+		human.Number(len(missing)), human.Count(len(receipts), "part"), formatRanges(missing))
+}
+
+// formatRanges writes ascending numbers as Slurm's --array takes them: 0-3,7.
+func formatRanges(numbers []int) string {
+	var ranges []string
+	for first := 0; first < len(numbers); {
+		last := first
+		for last+1 < len(numbers) && numbers[last+1] == numbers[last]+1 {
+			last++
+		}
+		if first == last {
+			ranges = append(ranges, strconv.Itoa(numbers[first]))
+		} else {
+			ranges = append(ranges, fmt.Sprintf("%d-%d", numbers[first], numbers[last]))
+		}
+		first = last + 1
+	}
+	return strings.Join(ranges, ",")
 }

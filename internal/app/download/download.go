@@ -125,7 +125,7 @@ func (c *Client) fetchFrom(ctx context.Context, l link, partial string) error {
 		// The first bytes may have come from a mirror that packed the archive differently, so start over.
 		return c.fetchFrom(ctx, l, partial)
 	}
-	if content, isFailedDownload := input.Impostor(head); isFailedDownload {
+	if content, isFailedDownload := input.NotData(head); isFailedDownload {
 		return unified.Errorf(0, "checksum", "the server sent %s", content)
 	}
 	wanted := strings.Join(slices.Compact(slices.Clone(l.checksums)), " or ")

@@ -47,7 +47,8 @@ func (c *Client) links(archive adapters.Archive) ([]link, error) {
 }
 
 func isHTTP(u *url.URL) bool {
-	return u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+	isWebScheme := u.Scheme == "http" || u.Scheme == "https"
+	return isWebScheme && u.Host != ""
 }
 
 func publicLinks(archive adapters.Archive) []link {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"path/filepath"
-	"slices"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
@@ -16,13 +15,11 @@ import (
 //
 // shown is the file's name for messages. It is set as soon as the file is found, even if an error follows.
 func openInput(ctx context.Context, name, spool string, stdin io.Reader) (text store.Reader, shown string, err error) {
-	finder := &input.Finder{Store: store.Any(), Spool: filepath.ToSlash(spool), Stdin: stdin, Workers: 1}
-	keepAll := func(*input.File, []byte) bool { return true }
-	files, err := finder.Find(ctx, []string{filepath.ToSlash(name)}, keepAll)
+	finder := &input.Finder{Store: store.Any(), Spool: filepath.ToSlash(spool), Stdin: stdin}
+	files, err := finder.Find(ctx, filepath.ToSlash(name))
 	if err != nil {
 		return nil, "", err
 	}
-	files = slices.DeleteFunc(files, func(f *input.File) bool { return f.Ignored != "" || f.Corpus != nil })
 	if len(files) != 1 {
 		return nil, "", fault.Usagef("%s must be one file of JSON lines", name)
 	}

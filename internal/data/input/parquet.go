@@ -2,7 +2,6 @@ package input
 
 import (
 	"context"
-	"errors"
 	"io"
 	"slices"
 
@@ -10,43 +9,57 @@ import (
 	"github.com/babizoo/babizoo/internal/base/table"
 )
 
-// readParquet has any writer's file of records judged, and later read, as JSONL.
-func (u *unpacker) readParquet(ctx context.Context, f *File, stream io.Reader) error {
-	file, size, err := u.openWhole(ctx, f, stream)
+const parquetMagic = "PAR1"
+
+// readParquet copies a Parquet file of records, from any writer, to the spool as JSONL. From then on it is
+// recognised and read as any JSONL file is.
+func (u *unpacker) readParquet(ctx context.Context, file *File, stream io.Reader) error {
+	in, size, err := u.openByRange(ctx, file, stream)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	u.files = append(u.files, f)
-	var done int64
-	_, names, err := table.Describe(file, size)
-	if err == nil && !slices.Contains(names, "dialog") && !slices.Contains(names, "locale") {
-		f.Ignored = "a Parquet file that holds no records: it has no column \"dialog\""
-		return nil
+	defer in.Close()
+	u.noteLocation(file)
+
+	failedRow, err := u.spoolRows(ctx, file, in, size)
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	if err == nil {
-		f.Rows, err = u.spool(ctx, func(out io.Writer) (err error) {
-			done, err = table.ToJSONL(out, file, size)
-			done++
-			return err
-		})
-	}
-	if fault.IsIO(err) || ctx.Err() != nil {
-		return errors.Join(err, ctx.Err())
+	if fault.IsIO(err) {
+		return err
 	}
 	if err != nil {
-		f.Fault = f.Errorf("parquet", "the Parquet file is damaged or cut off (%v)", err)
-		f.Fault.Line = int(done)
-		return nil
+		file.Fault = file.Errorf("parquet", "the Parquet file is damaged or cut off (%v)", err)
+		file.Fault.Line = failedRow
 	}
-	rows, err := u.Store.Open(ctx, f.Rows)
+	if !file.Readable() {
+		return u.emit(file, nil)
+	}
+
+	head, err := u.finder.Head(ctx, file)
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
-	head, err := io.ReadAll(io.LimitReader(rows, headBytes))
-	if err == nil {
-		u.judge(f, decodeHead(head))
+	return u.emit(file, head)
+}
+
+// spoolRows sets the file's Rows, or ignores a file that holds no records. With an error it returns the number of
+// the row that could not be read, from 1, or 0 if the footer could not.
+func (u *unpacker) spoolRows(ctx context.Context, file *File, in io.ReaderAt, size int64) (int, error) {
+	_, columns, err := table.Describe(in, size)
+	if err != nil {
+		return 0, err
 	}
-	return err
+	if !slices.Contains(columns, "dialog") && !slices.Contains(columns, "locale") {
+		file.Ignored = `a Parquet file that holds no records: it has no column "dialog"`
+		return 0, nil
+	}
+
+	var goodRows int64
+	file.Rows, err = u.finder.spool(ctx, func(out io.Writer) error {
+		var err error
+		goodRows, err = table.ToJSONL(out, in, size)
+		return err
+	})
+	return int(goodRows) + 1, err
 }

@@ -38,7 +38,7 @@ func FuzzArchivesAndEncodings(f *testing.F) {
 			Stdin: bytes.NewReader(data),
 		}
 		for _, file := range findInStdin(t, finder) {
-			if file.Fault == nil && file.Ignored == "" {
+			if file.Fault == nil {
 				checkDecoding(t, finder, file)
 			}
 		}
@@ -53,8 +53,7 @@ func FuzzArchivesAndEncodings(f *testing.F) {
 // findInStdin returns every file in the finder's standard input.
 func findInStdin(t *testing.T, finder *input.Finder) []*input.File {
 	t.Helper()
-	keepAll := func(*input.File, []byte) bool { return true }
-	files, err := finder.Find(t.Context(), []string{"-"}, keepAll)
+	files, err := finder.Find(t.Context(), "-")
 	ct.Must(t, err)
 	return files
 }

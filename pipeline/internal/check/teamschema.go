@@ -1,5 +1,4 @@
-// Package teamschema applies a user's own JSON Schema to records.
-package teamschema
+package check
 
 import (
 	"bytes"
@@ -20,18 +19,18 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// Schema is a compiled schema. It may be used from several goroutines.
-type Schema struct{ compiled *jsonschema.Schema }
+// teamSchema is a JSON Schema of the user's own, which records must fit too. It is safe for concurrent use.
+type teamSchema struct{ compiled *jsonschema.Schema }
 
-// Load compiles the schema in a file. It may refer to other files, and to nothing on a network.
-func Load(file string) (*Schema, error) {
+// loadTeamSchema compiles the schema in a file. It may refer to other files, and to nothing on a network.
+func loadTeamSchema(file string) (*teamSchema, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.LoadURL = loadLocalFile
 	compiled, err := compiler.Compile(file)
 	if err != nil {
 		return nil, fault.Usagef("--schema %s: %v", file, err)
 	}
-	return &Schema{compiled: compiled}, nil
+	return &teamSchema{compiled: compiled}, nil
 }
 
 // loadLocalFile returns the content of a file: URL, without any byte order mark. It refuses every other URL.
@@ -55,20 +54,20 @@ func loadLocalFile(reference string) (io.ReadCloser, error) {
 	return io.NopCloser(bytes.NewReader(text)), nil
 }
 
-// Check returns a finding for each rule of the schema that the JSON text breaks.
-func (s *Schema) Check(text []byte) []unified.Finding {
+// check returns a finding for each rule of the schema that the JSON text breaks.
+func (s *teamSchema) check(text []byte) []unified.Finding {
 	err := s.validate(text)
 	if err == nil {
 		return nil
 	}
 	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
 	if !ok {
-		return []unified.Finding{newFinding("", err.Error())}
+		return []unified.Finding{teamFinding("", err.Error())}
 	}
 
 	var findings []unified.Finding
 	for _, v := range violation.List(invalid) {
-		findings = append(findings, newFinding(v.Path.String(), v.Message))
+		findings = append(findings, teamFinding(v.Path.String(), v.Message))
 	}
 	slices.SortFunc(findings, func(a, b unified.Finding) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
@@ -76,7 +75,7 @@ func (s *Schema) Check(text []byte) []unified.Finding {
 	return findings
 }
 
-func (s *Schema) validate(text []byte) error {
+func (s *teamSchema) validate(text []byte) error {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	var value any
@@ -86,6 +85,6 @@ func (s *Schema) validate(text []byte) error {
 	return s.compiled.Validate(value)
 }
 
-func newFinding(path, message string) unified.Finding {
+func teamFinding(path, message string) unified.Finding {
 	return unified.Finding{Path: path, Severity: unified.Error, Rule: "team-schema", Message: message}
 }

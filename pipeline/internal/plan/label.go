@@ -1,0 +1,154 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/filename"
+	"github.com/babizoo/babizoo/internal/base/selection"
+)
+
+// labelSources gives each file of records its subset and its split, from its adapter, its name and the options.
+func (p *planner) labelSources(context.Context) error {
+	texts := p.where(func(s *draft) bool { return s.HoldsRecords() && !s.IsStored() })
+	hasLabelOption := p.options.Subset != "" || p.options.Split != ""
+	if hasLabelOption && len(texts) == 0 && len(p.sources) > 0 {
+		return fault.Usagef("--subset and --as-split apply to source files of records, " +
+			"and there are none among the inputs")
+	}
+
+	for _, source := range texts {
+		source.Split = cmp.Or(source.Split, filename.Split(source.input.ownName()))
+	}
+	if p.options.Subset != "" {
+		hasUnsureSubset := func(s *draft) bool { return s.Subset == "" || s.Certainty != adapters.ByName }
+		for _, source := range someOrAll(texts, hasUnsureSubset) {
+			source.Subset = p.options.Subset
+		}
+	}
+	if p.options.Split != "" {
+		for _, source := range someOrAll(texts, func(s *draft) bool { return s.Split == "" }) {
+			source.Split = p.options.Split
+		}
+	}
+	for _, source := range texts {
+		source.Subset = cmp.Or(source.Subset, filename.Subset(source.File.Path, source.IsJSON()))
+		source.Split = cmp.Or(source.Split, p.options.DefaultSplit)
+	}
+
+	p.checkSourceNames()
+	return nil
+}
+
+// someOrAll returns the sources that an option such as --as-split applies to: those that need it, or, if none does,
+// all of them.
+func someOrAll(sources []*draft, needsOption func(*draft) bool) []*draft {
+	some := slices.DeleteFunc(slices.Clone(sources), func(s *draft) bool { return !needsOption(s) })
+	if len(some) == 0 {
+		return sources
+	}
+	return some
+}
+
+func (p *planner) checkSourceNames() {
+	for _, source := range p.sources {
+		if err := checkMatchNames(source.Match); err != nil {
+			p.fail(source, source.input.Errorf("name", "%v", err))
+		}
+	}
+}
+
+func checkMatchNames(m adapters.Match) error {
+	if err := CheckName(m.Dataset); err != nil {
+		return err
+	}
+	if err := CheckName(m.Subset); err != nil {
+		return err
+	}
+	if err := CheckSplit(m.Split); err != nil {
+		return err
+	}
+	for name := range strings.SplitSeq(m.Resource, "/") {
+		if err := CheckName(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// maxNameBytes leaves room for a shard's number and extension within the 255 bytes that file systems allow.
+const maxNameBytes = 200
+
+// CheckName returns an error if a dataset, a subset or a resource of this name could not stand in a path and in the
+// card. An empty name passes.
+func CheckName(name string) error {
+	if name != filename.Safe(name) || len(name) > maxNameBytes {
+		return fmt.Errorf("the name %q must be of letters, digits and _-.=+ only, and not start with a dot", name)
+	}
+	return nil
+}
+
+var splitName = regexp.MustCompile(`^\w*$`)
+
+// CheckSplit returns an error for a name that Hugging Face would refuse for a split. An empty name passes.
+func CheckSplit(split string) error {
+	if !splitName.MatchString(split) || split == "all" || len(split) > maxNameBytes {
+		return fmt.Errorf(`the split %q must be of ASCII letters, digits and underscores only, and not be "all"`, split)
+	}
+	return nil
+}
+
+// applySelection drops the files of records that are not selected, and the repacks whose originals are there.
+func (p *planner) applySelection(context.Context) error {
+	filter := selection.Filter(p.options.Selection)
+	var keys []selection.Key
+	for _, source := range p.where((*draft).HoldsRecords) {
+		if source.Split == "" && p.selectsSubset(source) {
+			p.failUnknownSplit(source)
+			continue
+		}
+		keys = append(keys, source.Key())
+		if !filter.Takes(source.Key()) {
+			p.drop(source, "not selected")
+		}
+	}
+
+	// After an error, a pattern that matches nothing may well have been meant for the faulty file.
+	if p.firstError() == nil && len(p.sources) > 0 {
+		if err := filter.Check(keys); err != nil {
+			return err
+		}
+	}
+	p.dropRepacks()
+	return nil
+}
+
+// selectsSubset reports whether the selection takes the source's subset, whichever splits it takes.
+func (p *planner) selectsSubset(source *draft) bool {
+	return selection.Filter{Patterns: p.options.Selection.Patterns}.Takes(source.Key())
+}
+
+func (p *planner) failUnknownSplit(source *draft) {
+	if source.input.Fault != nil { // naming the split would not help
+		p.fail(source, source.input.Fault)
+		return
+	}
+	p.fail(source, source.input.Errorf("unknown-split",
+		"the file is %s data, but its name does not tell its split: pass --as-split with train, validation, test "+
+			"or a name of your own, or put one of the three in the file's name", source.Dataset))
+}
+
+func (p *planner) dropRepacks() {
+	for _, repack := range p.where(func(s *draft) bool { return s.Repack }) {
+		originals := p.where(func(s *draft) bool { return !s.Repack && s.Target() == repack.Target() })
+		if len(originals) > 0 {
+			p.drop(repack, "a repack of "+originals[0].File.Shown)
+		}
+	}
+}

@@ -1,0 +1,238 @@
+// Package plan decides what a job has to do. It finds the input files, matches each with an adapter, gives it a
+// split and its resources, and cuts it into parts.
+//
+// A plan depends on the inputs and the options alone, and not on the number of workers. That is why the output
+// does not either. It is plain data, and is saved as it is for other machines to work on.
+package plan
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/selection"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/internal/data/scan"
+	"github.com/babizoo/babizoo/unified"
+)
+
+// Plan is what a job has to do.
+type Plan struct {
+	// Sources has the resources first, and then the records by dataset, subset and split.
+	Sources []*Source
+	Ignored []Ignored
+	// Findings are about whole files.
+	Findings []unified.Finding
+	// Program tells apart two programs that have one version of babizoo, but perhaps different adapters.
+	Program string
+	// Output is for the caller to set. Planning does not use it.
+	Output Output
+}
+
+// Output holds the options that the steps after the plan need.
+type Output struct {
+	// Options are all the options that shape the output, as the manifest lists them.
+	Options map[string]string
+	// RecordFormat is table.Parquet or table.JSONL.
+	RecordFormat string
+	SkipErrors   bool
+}
+
+// Ignored is a file that is not read.
+type Ignored struct {
+	File, Reason string
+}
+
+// Source is an input file and the adapter that matched it. It can also be a split or a resource of a corpus, and
+// is then called stored.
+type Source struct {
+	adapters.Match
+	File File
+
+	// AdapterName and Configuration identify the adapter. A stored source has none.
+	AdapterName   string
+	Configuration Configuration
+	// Needs has the resources that the adapter asked for, by role.
+	Needs map[string][]Need
+	// Cuts has the start of each part, and then the file's end.
+	Cuts []scan.Position
+
+	// Shards are the files of a stored source.
+	Shards []corpus.File
+
+	// These two cannot be saved. Load finds them again, by AdapterName and File.Location.
+	adapter adapters.Adapter
+	corpus  *corpus.Corpus
+}
+
+// File is an input file as the plan found it. For a corpus, it is the folder.
+type File struct {
+	// Name, Shown, Path and Location are those of its input.File.
+	Name, Shown, Path, Location string
+	// Text is the location of its content as UTF-8.
+	Text string
+	// IsParquet says that Text is JSONL which was made from a Parquet file.
+	IsParquet bool
+	// Stamp is the store's stamp from before the file was read. It shows whether the file has changed since.
+	Stamp  string
+	Bytes  int64
+	SHA256 string
+}
+
+// Need is a resource that a source's adapter reads along with it.
+type Need struct {
+	// Name is the resource's name as its adapter gave it. Match.Resource is its name in the corpus, which can differ.
+	Name  string
+	Match adapters.Match
+	File  File
+}
+
+// The roles of resource that the pipeline knows.
+const (
+	RoleEntities   = "entities"
+	RoleKnowledge  = "knowledge"
+	RoleCandidates = "candidates"
+)
+
+// Adapter returns the adapter that reads the source, or nil if it is stored.
+func (s *Source) Adapter() adapters.Adapter { return s.adapter }
+
+// Corpus returns the corpus that a stored source belongs to, or else nil.
+func (s *Source) Corpus() *corpus.Corpus { return s.corpus }
+
+// IsStored reports whether the source is in a corpus.
+func (s *Source) IsStored() bool { return s.corpus != nil }
+
+// HoldsRecords reports whether the source is of records, and not a resource.
+func (s *Source) HoldsRecords() bool { return s.Shape == adapters.Records }
+
+// IsJSON reports whether each block of the source is JSON text.
+func (s *Source) IsJSON() bool { return s.Layout == adapters.JSON || s.Layout == adapters.JSONL }
+
+// Key names the source's split.
+func (s *Source) Key() selection.Key {
+	return selection.Key{Dataset: s.Dataset, Subset: s.Subset, Split: s.Split}
+}
+
+// Target names the split or the resource that the source fills, in words for a message.
+func (s *Source) Target() string {
+	if s.HoldsRecords() {
+		return s.Key().String()
+	}
+	return "the resource " + s.Dataset + "/" + s.Resource
+}
+
+// Part is the unit of work: a range of a source's text, or one shard of a stored source.
+type Part struct {
+	*Source
+	// Number counts the parts of a split or a resource from 0, and is in the names of their shards.
+	Number int
+
+	// From and To are the range of the text.
+	From, To scan.Position
+	// FirstIndex counts the records of the split that are in earlier files.
+	FirstIndex int
+
+	// Shard is set if the source is stored.
+	Shard corpus.File
+}
+
+// Parts returns the parts of all sources, in order.
+func (p *Plan) Parts() []Part {
+	var parts []Part
+	var number, firstIndex int
+	for i, source := range p.Sources {
+		if i > 0 && source.Target() != p.Sources[i-1].Target() {
+			number = 0
+			firstIndex = 0
+		}
+
+		for _, shard := range source.Shards {
+			parts = append(parts, Part{Source: source, Number: number, Shard: shard})
+			number++
+		}
+		for end := 1; end < len(source.Cuts); end++ {
+			parts = append(parts, Part{
+				Source:     source,
+				Number:     number,
+				From:       source.Cuts[end-1],
+				To:         source.Cuts[end],
+				FirstIndex: firstIndex,
+			})
+			number++
+		}
+		if len(source.Cuts) > 0 {
+			firstIndex += source.Cuts[len(source.Cuts)-1].Index
+		}
+	}
+	return parts
+}
+
+// Size returns the bytes that all the parts read.
+func Size(parts []Part) int64 {
+	var total int64
+	for _, part := range parts {
+		total += part.Size()
+	}
+	return total
+}
+
+// Size returns the bytes that the part reads.
+func (p Part) Size() int64 {
+	if p.IsStored() {
+		return p.Shard.Bytes
+	}
+	return p.To.Offset - p.From.Offset
+}
+
+// Shown names the part's file in messages.
+func (p Part) Shown() string {
+	if p.IsStored() {
+		return store.Join(p.File.Shown, p.Shard.Path)
+	}
+	return p.File.Shown
+}
+
+// Uses returns the sorted names of the resources that go with the part's records.
+func (p Part) Uses() []string {
+	names := slices.Clone(p.Shard.Uses)
+	for _, needs := range p.Needs {
+		for _, need := range needs {
+			names = append(names, need.Match.Resource)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Entry starts the manifest's entry for the part's file of the given kind, such as
+// records/babi/en-qa1/train-00000.parquet.
+func (p Part) Entry(kind corpus.FileKind, extension string) corpus.File {
+	stem := path.Join(string(kind), p.Dataset, p.Subset, p.Split)
+	if !p.HoldsRecords() {
+		stem = path.Join(layout.Resources, p.Dataset, p.Resource)
+	}
+	return corpus.File{
+		Path:     fmt.Sprintf("%s-%05d.%s", stem, p.Number, extension),
+		Kind:     kind,
+		Dataset:  p.Dataset,
+		Subset:   p.Subset,
+		Split:    p.Split,
+		Resource: p.Resource,
+	}
+}
+
+// ResourceEntry is the Entry for a resource's shard. That is Parquet, whatever the format of the records.
+func (p Part) ResourceEntry() corpus.File {
+	switch p.Shape {
+	case adapters.List:
+		return p.Entry(corpus.KindList, table.Parquet)
+	case adapters.Triples:
+		return p.Entry(corpus.KindTriples, table.Parquet)
+	}
+	return p.Entry(corpus.KindDocuments, table.Parquet)
+}

@@ -1,0 +1,207 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"slices"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/internal/data/findings"
+	"github.com/babizoo/babizoo/internal/data/scan"
+	"github.com/babizoo/babizoo/unified"
+)
+
+// progressBytes is how much text is read between two reports to the meter.
+const progressBytes = 1 << 20
+
+// blockReader reads the blocks of a part of a text, and has the adapter parse them. For each block, call next, parse
+// and accept. After the last, call finish.
+type blockReader struct {
+	*task
+	file    io.Closer
+	scanner *scan.Scanner
+	parser  adapters.Parser
+	rejects rejectFile
+	// reported is the offset up to which the meter knows.
+	reported int64
+
+	// These are of the current block.
+	start scan.Position
+	block adapters.Block
+	sink  sink
+}
+
+// openBlocks opens the part's text. The caller must close the reader.
+func (t *task) openBlocks(ctx context.Context) (*blockReader, error) {
+	part := t.part
+	parser, err := part.Adapter().NewParser(ctx, part.Match, Resources(ctx, part.Source))
+	if err != nil {
+		return nil, err
+	}
+	file, err := store.Any().Open(ctx, part.File.Text)
+	if err != nil {
+		return nil, err
+	}
+
+	text := io.NewSectionReader(file, part.From.Offset, part.Size())
+	return &blockReader{
+		task:     t,
+		file:     file,
+		scanner:  scan.New(text, part.Match, part.From),
+		parser:   parser,
+		rejects:  rejectFile{folder: t.Folder, part: part},
+		reported: part.From.Offset,
+	}, nil
+}
+
+func (r *blockReader) close() {
+	r.rejects.abort()
+	r.file.Close()
+}
+
+// next moves to the next block, and empties the sink. It returns false at the end, or after an error of the reader.
+func (r *blockReader) next() bool {
+	if !r.scanner.Scan() {
+		return false
+	}
+	r.start = r.scanner.Start()
+	r.sink.reset(r.part.FirstIndex + r.start.Index)
+	if r.start.Offset-r.reported >= progressBytes {
+		r.Meter.Add(r.start.Offset - r.reported)
+		r.reported = r.start.Offset
+	}
+	return true
+}
+
+// parse has the adapter parse the block into the sink, and returns the block's faults. An error is not the
+// fault of the data, so no Policy applies to it.
+func (r *blockReader) parse() ([]unified.Finding, error) {
+	var err error
+	r.block, err = r.scanner.Block()
+	if err != nil {
+		return r.parseFaulty(findings.All(err)), nil
+	}
+
+	err = r.callParser()
+	if err != nil && !blamesData(err) {
+		return nil, err
+	}
+	return findings.All(err), nil
+}
+
+// parseFaulty deals with a block in whose lines the scanner has found faults. To Report every fault, it parses what
+// is left of the block, and adds the parser's findings unless they merely follow from the scanner's.
+func (r *blockReader) parseFaulty(lineFaults []unified.Finding) []unified.Finding {
+	if r.Policy != Report || len(r.block.Lines) == 0 {
+		return lineFaults
+	}
+	err := r.callParser()
+	r.sink.warnings = r.sink.warnings[:0]
+	if !blamesData(err) { // a parser need not cope with broken lines
+		return lineFaults
+	}
+
+	faults := lineFaults
+	for _, f := range findings.All(err) {
+		if !slices.ContainsFunc(lineFaults, func(cause unified.Finding) bool { return followsFrom(f, cause) }) {
+			faults = append(faults, f)
+		}
+	}
+	return faults
+}
+
+// followsFrom reports whether a parser's finding is only the effect of a fault in the lines. A wrong line ID shifts
+// the IDs after it, and can make a record seem cut off.
+func followsFrom(f, cause unified.Finding) bool {
+	if f.Line == cause.Line {
+		return true
+	}
+	if cause.Rule != "line-id" {
+		return false
+	}
+	return f.Rule == "line-id" || f.Rule == "cut-off"
+}
+
+// callParser turns a panic of the adapter into an error that says which block provoked it.
+func (r *blockReader) callParser() (err error) {
+	if record := r.sink.record; record != nil {
+		if line := scan.Quoted(r.block); line > 0 {
+			r.sink.Warn(line, "quoted-field",
+				"a field stands in quotes, which are kept as text; if a spreadsheet added them, use the original file")
+		}
+		// Growing a long dialog step by step would take several times its memory. A line gives up to two turns.
+		if len(r.block.Lines) > batchTurns {
+			record.Dialog = make([]unified.Turn, 0, 2*len(r.block.Lines))
+		}
+	}
+
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("%s:%d: %w %q, which is a bug of the adapter and not of the data: %v\n\n%s",
+				r.part.File.Shown, r.start.Line, errPanic, r.part.AdapterName, value, debug.Stack())
+		}
+	}()
+	return r.parser.Parse(r.block, &r.sink)
+}
+
+var errPanic = errors.New("panic in the adapter")
+
+// blamesData reports whether a parser's error says that the block is faulty. Any error does, unless it is known to
+// have another cause.
+func blamesData(err error) bool {
+	for _, cause := range []error{errPanic, fault.ErrUsage, context.Canceled, context.DeadlineExceeded} {
+		if errors.Is(err, cause) {
+			return false
+		}
+	}
+	return !fault.IsIO(err)
+}
+
+// accept reports whether what is in the sink may be written, which is so if the block has no faults. Otherwise it
+// applies the Policy.
+func (r *blockReader) accept(ctx context.Context, faults []unified.Finding) (bool, error) {
+	r.locate(faults)
+	r.locate(r.sink.warnings)
+	if len(faults) == 0 {
+		r.findings.Add(r.sink.warnings...)
+		return true, nil
+	}
+
+	switch r.Policy {
+	case Skip:
+		r.receipt.Rejected++
+		r.findings.Add(faults[0])
+		return false, r.rejects.add(ctx, faults[0], r.sink.index, r.scanner.Text())
+	case Report:
+		r.receipt.Rejected++
+		r.findings.Add(r.sink.warnings...)
+		r.findings.Add(faults...)
+		return false, nil
+	}
+	return false, &faults[0]
+}
+
+// locate gives findings their file, and the block's first line if they have none.
+func (r *blockReader) locate(found []unified.Finding) {
+	for i := range found {
+		found[i].File = r.part.File.Shown
+		found[i].Line = cmp.Or(found[i].Line, r.start.Line)
+	}
+}
+
+// finish returns the error that made next stop, if any. Otherwise it completes the file of rejects.
+func (r *blockReader) finish() error {
+	r.Meter.Add(r.part.To.Offset - r.reported)
+	if err := r.scanner.Err(); err != nil {
+		return err
+	}
+	var err error
+	r.receipt.Rejects, err = r.rejects.finish()
+	return err
+}

@@ -1,0 +1,106 @@
+package pipeline
+
+import (
+	"github.com/babizoo/babizoo/internal/base/progress"
+	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
+	"github.com/babizoo/babizoo/pipeline/internal/worker"
+	"github.com/babizoo/babizoo/stats"
+	"github.com/babizoo/babizoo/unified"
+)
+
+// Summary says what a job did.
+type Summary struct {
+	// Stats is of the records that were read and not rejected. Only Build takes all the figures; the
+	// other jobs count records, turns, replies and examples.
+	Stats *stats.Stats
+	// Examples counts the examples that were written, or that Validate read in mixtures.
+	Examples int64
+	// Files counts the files that the manifest lists.
+	Files int64
+	// Budget counts what MaxTokens did to the examples.
+	Budget linearize.Tally
+	// Omitted counts the examples that are not replies, where a format of replies has no row for them.
+	Omitted int64
+	// Reused counts the parts that an interrupted run had finished, and that were not done again.
+	Reused int
+	// Resources counts the lists, knowledge bases and texts.
+	Resources int
+	// Rejected counts the records that were left out under SkipErrors.
+	Rejected int
+	// Ignored lists the files that were not read.
+	Ignored []Ignored
+	// Findings are the warnings and, from Validate, the errors, in the order of the files.
+	Findings []Reported
+	// Knowledge has an entry for each split to whose questions knowledge was attached.
+	Knowledge []Coverage
+}
+
+// Ignored is a file that was not read.
+type Ignored struct {
+	File, Reason string
+}
+
+// Reported is a finding. Only Validate lists them all. The other jobs list the first few of each rule in each file.
+type Reported struct {
+	unified.Finding
+	// More counts the later findings of this rule in this file, which are not listed.
+	More int
+}
+
+// Coverage says how well the attached knowledge serves a split.
+type Coverage struct {
+	Dataset, Subset, Split string
+	// Questions counts the questions, and Facts the facts that were attached to them all. Answered counts the
+	// questions whose facts hold a gold answer.
+	Questions, Facts, Answered int64
+}
+
+// Progress is how far a job is, in bytes of input. Total is 0 while the inputs are being found.
+type Progress struct {
+	Done, Total int64
+}
+
+// Digest returns the findings with the repeats of each rule in each file summed up after the first few.
+func (s Summary) Digest() []Reported {
+	var list worker.FindingList
+	for _, f := range s.Findings {
+		list.Merge(worker.Finding(f))
+	}
+	return reported(list)
+}
+
+func newSummary(totals *worker.Totals) Summary {
+	summary := Summary{
+		Stats:     census.Sum(totals.Splits),
+		Examples:  totals.Examples,
+		Budget:    totals.Budget,
+		Reused:    totals.Reused,
+		Resources: totals.Resources,
+		Rejected:  totals.Rejected,
+		Findings:  reported(totals.Findings),
+	}
+	for _, file := range totals.Ignored {
+		summary.Ignored = append(summary.Ignored, Ignored(file))
+	}
+	for _, coverage := range totals.Knowledge {
+		summary.Knowledge = append(summary.Knowledge, Coverage(coverage))
+	}
+	return summary
+}
+
+func reported(list worker.FindingList) []Reported {
+	var all []Reported
+	for _, f := range list.Listed {
+		all = append(all, Reported(f))
+	}
+	return all
+}
+
+// newMeter returns the meter that calls report, which may be nil.
+func newMeter(report func(Progress)) *progress.Meter {
+	if report == nil {
+		return nil
+	}
+	return progress.NewMeter(func(done, total int64) { report(Progress{Done: done, Total: total}) })
+}
