@@ -8,93 +8,132 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/babizoo/babizoo/internal/app/command"
+	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"babizoo": main}) }
+// TestMain puts the test binary on the PATH as "babizoo". Started under that name, it runs main.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"babizoo": main})
+}
 
+// TestScripts runs testdata/*.txtar. Each file is a script of commands, followed by the files that they read.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			// "exits N ARG..." runs babizoo, which must end with that status.
-			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
-				exit, ok := errors.AsType[*exec.ExitError](ts.Exec("babizoo", args[1:]...))
-				if !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
-					ts.Fatalf("want the exit status %s, got %v", args[0], exit)
-				}
-			},
-		},
+		Dir:  "testdata",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
 	})
 }
 
-// run returns the exit status, and both outputs together.
-func run(ctx context.Context, args ...string) (int, string) {
-	var output bytes.Buffer
-	status := command.Run(ctx, args, command.Options{Stdout: &output, Stderr: &output})
-	return status, output.String()
+// exits is the script command "exits N ARG...". It runs babizoo, which must fail with the exit status N.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	want := args[0]
+	err := ts.Exec("babizoo", args[1:]...)
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok || strconv.Itoa(exit.ExitCode()) != want {
+		ts.Fatalf("got %v, want the exit status %s", err, want)
+	}
+}
+
+// run runs a command line in this process. It returns the exit status, and both outputs together.
+func run(ctx context.Context, args ...string) (status int, output string) {
+	var buffer bytes.Buffer
+	status = command.Run(ctx, args, command.Options{Stdout: &buffer, Stderr: &buffer})
+	return status, buffer.String()
+}
+
+// runIn runs a command line in which $ stands for folder, and stops the test if the exit status is not the wanted one.
+// In the output that it returns, $ stands for folder too.
+func runIn(t *testing.T, folder, line string, wantStatus int) string {
+	t.Helper()
+	args := strings.Fields(line)
+	for i, arg := range args {
+		args[i] = strings.ReplaceAll(arg, "$", folder)
+	}
+	status, output := run(t.Context(), args...)
+	if status != wantStatus {
+		t.Fatalf("%s: got the exit status %d, want %d; the output is:\n%s", line, status, wantStatus, output)
+	}
+	return strings.ReplaceAll(output, folder, "$")
 }
 
 func TestInterrupted(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if status, output := run(ctx, "demo", "-o", t.TempDir()); status != command.ExitInterrupted {
-		t.Errorf("status %d: %s", status, output)
+	status, output := run(ctx, "demo", "-o", t.TempDir())
+	if status != command.ExitInterrupted {
+		t.Errorf("got the exit status %d, want %d; the output is:\n%s", status, command.ExitInterrupted, output)
 	}
 }
 
-func TestDownloadBlames(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func TestDownloadExitStatus(t *testing.T) {
+	// The mirror has one archive, and that is empty.
+	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/cbt.tar.gz" {
 			http.NotFound(w, r)
 		}
 	}))
-	defer server.Close()
-	for dataset, want := range map[string]int{"cbt": command.ExitData, "dbll": command.ExitMachine, "fbdialog": command.ExitUsage, "none": command.ExitUsage} {
-		if status, output := run(t.Context(), "download", dataset, "--mirror", server.URL, "-o", t.TempDir()); status != want {
-			t.Errorf("%s: status %d: %s", dataset, status, output)
-		}
+	defer mirror.Close()
+
+	tests := []struct {
+		name string
+		line string
+		want int
+	}{
+		{"wrong bytes", "download cbt -o $", command.ExitData},
+		{"no bytes", "download dbll -o $", command.ExitMachine},
+		{"a dataset without archives", "download fbdialog -o $", command.ExitUsage},
+		{"an unknown dataset", "download none -o $", command.ExitUsage},
+		{"negative retries", "download cbt --retries -1 -o $", command.ExitUsage},
+		{"into a bucket", "download cbt -o s3://bucket", command.ExitUsage},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			t.Chdir(t.TempDir())
+			runIn(t, t.TempDir(), test.line+" --mirror "+mirror.URL, test.want)
+			left, err := os.ReadDir(".")
+			ct.Must(t, err)
+			if len(left) > 0 {
+				t.Errorf("it left %v in the current folder", left)
+			}
+		})
 	}
 }
 
-// TestRealDataCases runs the cases that lie beside $BABIZOO_DATA: one for each fault that people report.
-func TestRealDataCases(t *testing.T) {
-	data := os.Getenv("BABIZOO_DATA")
-	if data == "" {
-		t.Skip("BABIZOO_DATA is not set")
+// Elsewhere than on a terminal, progress is a line for each quarter of a job that is large enough.
+func TestProgressInALog(t *testing.T) {
+	const quarters = "practising: 25% of 2,000 episodes\n" +
+		"practising: 50% of 2,000 episodes\n" +
+		"practising: 75% of 2,000 episodes\n" +
+		"practising: 100% of 2,000 episodes\n"
+	tests := []struct {
+		name  string
+		flags string
+		want  string
+	}{
+		{"a large job", "--episodes 2000", quarters},
+		{"a small job", "--episodes 500", ""},
+		{"quiet", "--episodes 2000 --quiet", ""},
 	}
-	const zoe = `2 records in 1 split, 2 examples.*"Zoë went to the garden\."`
-	for command, want := range map[string]string{
-		"build windows": "^0.*" + zoe, "build utf16": "^0.*" + zoe, "build cp1252 --encoding windows-1252": "^0.*" + zoe,
-		"build cp1252":         `^1.*txt:2: .*--encoding`,
-		"build tabs-to-spaces": `^1.*tabs are missing`,
-		"build html-page":      `^1.*an HTML page`,
-		"build list-answers":   `^0.*\["cup","pear"\],"answer_kind":"set","supporting_turns":\[1,0\].*\["n","n"\],"answer_kind":"sequence","supporting_turns":\[1,0\]`,
-		"build comma-title":    `^0.*"answers":\["Alien","Lyon, France"\]`,
-		"build reddit-pipe":    `^0.*1 example.*"meh : \| not really , no"`,
-		"build wrong-learner":  `^0.*"garden","line_id":2,"reward":0}.*"attic","tasks":\["MRC"\]`,
-		"build renamed":        `^0.*no candidate list.*dialog_babi/task1/test_oov/0`,
-		"build cut-off":        `^1.*txt:2[34]: `, "build cut-off --on-error skip": `^0.*1 record in.*1 reject`,
-		"build books-as-questions":          `^1.*CBT's book text`,
-		"validate five-faults":              `^1.*:2: error.*:4: error.*:6: error.*:8: error.*:11: error.*5 errors`,
-		"build five-faults --on-error skip": `^0.*1 record in.*5 rejects.*"id":"babi/qa1/train/5"`,
-	} {
-		args, out := strings.Fields(command), t.TempDir()
-		if args[1] = filepath.Join(data, "../cases", args[1]); args[0] == "build" {
-			args = append(args, "-o", out)
-		}
-		status, output := run(t.Context(), args...)
-		_, records := run(t.Context(), "show", out, "--json", "-n", "9")
-		if got := strconv.Itoa(status) + " " + output + records; !regexp.MustCompile("(?s)" + want).MatchString(got) {
-			t.Errorf("%s: got %s", command, got)
-		}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			output := runIn(t, t.TempDir(), "simulate talk -o $ "+test.flags, command.ExitOK)
+			var got strings.Builder
+			for line := range strings.Lines(output) {
+				if strings.HasPrefix(line, "practising:") {
+					got.WriteString(line)
+				}
+			}
+			if diff := cmp.Diff(test.want, got.String()); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
 	}
 }

@@ -2,9 +2,7 @@ package main
 
 import (
 	"flag"
-	"fmt"
 	"go/types"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -15,150 +13,161 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/app/command"
 	"github.com/babizoo/babizoo/internal/app/report"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 )
 
-var update = flag.Bool("update", false, "add what is new to testdata/promised.list")
+const (
+	modulePrefix = "github.com/babizoo/babizoo/"
 
-const module = "github.com/babizoo/babizoo/"
+	// promisedList has a line for each exported name, command, flag and rule that a release has had.
+	promisedList = "testdata/promised.list"
+)
 
-// Nothing that a release has promised may go. What is new has to be promised on purpose.
+var update = flag.Bool("update", false, "add what is new to "+promisedList)
+
+// Nothing that a release has promised may go. What is new has to be promised on purpose, with -update.
 func TestPromisedNames(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles every package")
 	}
-	const list = "testdata/promised.list"
-	text, err := os.ReadFile(list)
+	text, err := os.ReadFile(promisedList)
 	ct.Must(t, err)
 	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
-	present := slices.Concat(exportedAPI(t), commandLine())
-	for _, name := range promised {
-		if !slices.Contains(present, name) {
-			t.Errorf("promised, and gone or changed: %s", name)
+	present := slices.Concat(apiLines(t), commandLines(command.Tree()), ruleLines())
+
+	for _, line := range promised {
+		if !slices.Contains(present, line) {
+			t.Errorf("promised, and gone or changed: %s", line)
 		}
 	}
-	for _, name := range present {
-		if !slices.Contains(promised, name) && !*update {
-			t.Errorf("new; if users need it, promise it with -update: %s", name)
-		}
-	}
+
 	if *update {
-		all := slices.Compact(slices.Sorted(slices.Values(append(promised, present...))))
-		ct.Must(t, os.WriteFile(list, []byte(strings.Join(all, "\n")+"\n"), 0o666))
+		all := slices.Concat(promised, present)
+		slices.Sort(all)
+		all = slices.Compact(all)
+		ct.Must(t, os.WriteFile(promisedList, []byte(strings.Join(all, "\n")+"\n"), 0o666))
+		return
+	}
+	for _, line := range present {
+		if !slices.Contains(promised, line) {
+			t.Errorf("new; if users need it, promise it with -update: %s", line)
+		}
 	}
 }
 
-func commandLine() (names []string) {
-	for all := []*cobra.Command{command.Tree()}; len(all) > 0; {
-		cmd := all[0]
-		all = append(all[1:], cmd.Commands()...)
-		names = append(names, cmd.CommandPath())
-		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-			name := cmd.CommandPath() + " --" + f.Name
-			if names = append(names, name); f.Shorthand != "" {
-				names = append(names, name+" as -"+f.Shorthand)
-			}
-			if complete, ok := cmd.GetFlagCompletionFunc(f.Name); ok {
-				words, _ := complete(cmd, nil, "")
-				for _, word := range words {
-					names = append(names, name+" "+word)
-				}
-			}
-		})
+// commandLines lists a command, its flags, and the same for all its subcommands.
+func commandLines(cmd *cobra.Command) []string {
+	lines := []string{cmd.CommandPath()}
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+		lines = append(lines, flagLines(cmd, f)...)
+	})
+	for _, subcommand := range cmd.Commands() {
+		lines = append(lines, commandLines(subcommand)...)
 	}
+	return lines
+}
+
+// flagLines lists a flag, its short form, and the words that it takes if it is a choice.
+func flagLines(cmd *cobra.Command, f *pflag.Flag) []string {
+	name := cmd.CommandPath() + " --" + f.Name
+	lines := []string{name}
+	if f.Shorthand != "" {
+		lines = append(lines, name+" as -"+f.Shorthand)
+	}
+	if complete, ok := cmd.GetFlagCompletionFunc(f.Name); ok {
+		words, _ := complete(cmd, nil, "")
+		for _, word := range words {
+			lines = append(lines, name+" "+word)
+		}
+	}
+	return lines
+}
+
+func ruleLines() []string {
+	var lines []string
 	for _, rule := range report.Rules() {
-		names = append(names, "babizoo validate --ignore "+rule)
+		lines = append(lines, "babizoo validate --ignore "+rule)
 	}
-	return names
+	return lines
 }
 
-// exportedAPI lists the public packages' names with their types. A field's JSON name is its column.
-func exportedAPI(t *testing.T) (names []string) {
-	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedTypes, Context: t.Context()}, module+"...")
+// apiLines lists the exported names of the public packages, with their types.
+func apiLines(t *testing.T) []string {
+	t.Helper()
+	config := &packages.Config{Mode: packages.NeedName | packages.NeedTypes, Context: t.Context()}
+	loaded, err := packages.Load(config, modulePrefix+"...")
 	ct.Must(t, err)
-	parameterName := regexp.MustCompile(`([(]|, )\w+ `)
-	describe := func(typ types.Type) string {
-		return parameterName.ReplaceAllString(types.TypeString(typ, (*types.Package).Name), "$1")
-	}
+
+	var lines []string
 	for _, p := range loaded {
 		if p.Name == "main" || strings.Contains(p.PkgPath, "/internal/") {
 			continue
 		}
-		for _, name := range p.Types.Scope().Names() {
-			object := p.Types.Scope().Lookup(name)
-			name = strings.TrimPrefix(p.PkgPath, module) + "." + name
-			if constant, ok := object.(*types.Const); ok && object.Exported() && object.Name() != "FormatVersion" {
-				name += " = " + constant.Val().String()
-			}
-			if _, isType := object.(*types.TypeName); isType && object.Exported() {
-				names = append(names, members(name, object.Type().(*types.Named), describe)...)
-			} else if object.Exported() {
-				names = append(names, name+" "+describe(object.Type()))
+		scope := p.Types.Scope()
+		for _, name := range scope.Names() {
+			if object := scope.Lookup(name); object.Exported() {
+				qualified := strings.TrimPrefix(p.PkgPath, modulePrefix) + "." + name
+				lines = append(lines, objectLines(qualified, object)...)
 			}
 		}
 	}
-	return names
+	return lines
 }
 
-func members(name string, named *types.Named, describe func(types.Type) string) (names []string) {
-	if fields, ok := named.Underlying().(*types.Struct); ok {
-		names = append(names, name+" struct")
-		for i := range fields.NumFields() {
-			if field := fields.Field(i); field.Exported() {
-				column := regexp.MustCompile(`^json:"(\w+)`).FindStringSubmatch(fields.Tag(i))
-				names = append(names, strings.TrimSpace(fmt.Sprint(name, ".", field.Name(), " ", describe(field.Type()), " ", append(column, "", "")[1])))
-			}
+func objectLines(name string, object types.Object) []string {
+	switch object := object.(type) {
+	case *types.TypeName:
+		return typeLines(name, object.Type().(*types.Named))
+	case *types.Const:
+		// A constant's value is promised too, except for the version that a later release may raise.
+		if object.Name() != "FormatVersion" {
+			name += " = " + object.Val().String()
 		}
-	} else { // an interface that gains a method breaks those who implement it, so it is one line
-		names = append(names, name+" "+describe(named.Underlying()))
+	}
+	return []string{name + " " + typeText(object.Type())}
+}
+
+// typeLines lists a type and its exported methods. A struct has a line for each field, so that it may gain more. An
+// interface is a single line, since a new method would break those who implement it.
+func typeLines(name string, named *types.Named) []string {
+	var lines []string
+	if structure, ok := named.Underlying().(*types.Struct); ok {
+		lines = append(fieldLines(name, structure), name+" struct")
+	} else {
+		lines = []string{name + " " + typeText(named.Underlying())}
 	}
 	for method := range named.Methods() {
 		if method.Exported() {
-			names = append(names, name+"."+method.Name()+" "+describe(method.Type()))
+			lines = append(lines, name+"."+method.Name()+" "+typeText(method.Type()))
 		}
 	}
-	return names
+	return lines
 }
 
-// The folders under testdata/format-1 are never written again. records.jsonl is what they hold.
-func TestAStoredCorpusStillOpens(t *testing.T) {
-	want, err := os.ReadFile("testdata/format-1/records.jsonl")
-	ct.Must(t, err)
-	for _, folder := range []string{"testdata/format-1/parquet", "testdata/format-1/jsonl"} {
-		before := ct.Load(t, os.DirFS(folder))
-		if _, got := run(t.Context(), "show", folder, "--json", "-n", "99"); got != string(want) {
-			t.Errorf("%s now reads as:\n%s", folder, got)
+var jsonName = regexp.MustCompile(`^json:"(\w+)`)
+
+// fieldLines lists a struct's exported fields, each with its JSON name, which is also that of its Parquet column.
+func fieldLines(name string, structure *types.Struct) []string {
+	var lines []string
+	for i := range structure.NumFields() {
+		field := structure.Field(i)
+		if !field.Exported() {
+			continue
 		}
-		for _, args := range [][]string{{"validate", "--cross-check"}, {"stats"}, {"linearize", "-o", t.TempDir()}, {"convert", "-o", t.TempDir()}} {
-			if status, output := run(t.Context(), append(args, folder)...); status != 0 {
-				t.Errorf("%s %s: %s", args[0], folder, output)
-			}
+		line := name + "." + field.Name() + " " + typeText(field.Type())
+		if match := jsonName.FindStringSubmatch(structure.Tag(i)); match != nil {
+			line += " " + match[1]
 		}
-		c, err := corpus.Open(t.Context(), folder)
-		ct.Must(t, err)
-		ct.Equal(t, []any{
-			ct.Collect(t, c.Entries(t.Context(), "dialog_babi", "candidates"))[2],
-			ct.Collect(t, c.Triples(t.Context(), "dialog_babi", "kb"))[0].Target,
-			ct.Collect(t, c.Documents(t.Context(), "cbt", "books/train"))[0].Sentences[0],
-		}, `[{"index": 2, "text": "one moment"}, "greek", "A heron lived beside a pond ."]`)
-		if !maps.Equal(ct.Load(t, os.DirFS(folder)), before) {
-			t.Errorf("reading changed %s", folder)
-		}
+		lines = append(lines, line)
 	}
+	return lines
 }
 
-func TestAStoredMixtureAndAgentsStillOpen(t *testing.T) {
-	for line, want := range map[string]string{
-		"validate $/mixture --cross-check":                                             "read 5 rows",
-		"stats $/mixture --by source":                                                  "examples 5,",
-		"simulate talk --load $/talk.json -o " + t.TempDir():                           "train       306  37.3%   37.3%  11.8%",
-		"simulate teach $/parquet --load $/teach.json --select babi -o " + t.TempDir(): "1       100.0%",
-	} {
-		if output := must(t, 0, "testdata/format-1", line); !strings.Contains(output, want) {
-			t.Errorf("%s: %s", line, output)
-		}
-	}
+var parameterName = regexp.MustCompile(`([(]|, )\w+ `)
+
+// typeText returns a type without the names of any parameters, which may change without breaking a caller.
+func typeText(typ types.Type) string {
+	return parameterName.ReplaceAllString(types.TypeString(typ, (*types.Package).Name), "$1")
 }

@@ -1,20 +1,21 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"log/slog"
-	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"testing/iotest"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/babizoo/babizoo/internal/app/command"
 	"github.com/babizoo/babizoo/internal/app/demo"
@@ -23,155 +24,249 @@ import (
 	"github.com/babizoo/babizoo/internal/testkit/storetest"
 )
 
-func upload(t *testing.T, files ct.Files, folder string) {
+// The tests in this file need the S3 server that "make test-cluster" starts. Without it they are skipped.
+
+// writeFiles writes files below a folder, which may be in a bucket.
+func writeFiles(t *testing.T, folder string, files ct.Files) {
+	t.Helper()
 	for name, content := range files {
 		ct.Must(t, store.WriteFile(t.Context(), store.Any(), store.Join(folder, name), []byte(content)))
 	}
 }
 
-func fetch(t *testing.T, folder string) ct.Files {
+// readFiles reads all files below a folder, which may be in a bucket.
+func readFiles(t *testing.T, folder string) ct.Files {
+	t.Helper()
 	entries, err := store.Any().List(t.Context(), folder)
 	ct.Must(t, err)
+
 	files := ct.Files{}
 	for _, entry := range entries {
+		path := store.Join(folder, entry.Name)
 		if entry.Folder {
-			for name, content := range fetch(t, store.Join(folder, entry.Name)) {
+			for name, content := range readFiles(t, path) {
 				files[entry.Name+"/"+name] = content
 			}
 			continue
 		}
-		content, err := store.ReadFile(t.Context(), store.Any(), store.Join(folder, entry.Name))
+		content, err := store.ReadFile(t.Context(), store.Any(), path)
 		ct.Must(t, err)
 		files[entry.Name] = string(content)
 	}
 	return files
 }
 
-// must runs a command line in which $ stands for a folder.
-func must(t *testing.T, status int, folder, line string) string {
-	t.Helper()
-	got, output := run(t.Context(), strings.Fields(strings.ReplaceAll(line, "$", folder))...)
-	if got != status {
-		t.Fatalf("%s: status %d: %s", line, got, output)
+func TestS3GivesWhatADiskGives(t *testing.T) {
+	bucket := storetest.Bucket(t)
+	disk := t.TempDir()
+	bucketOutput := runEveryCommand(t, bucket)
+	diskOutput := runEveryCommand(t, disk)
+
+	if diff := cmp.Diff(diskOutput, bucketOutput); diff != "" {
+		t.Errorf("the messages differ (-disk +bucket):\n%s", diff)
 	}
-	return strings.ReplaceAll(output, folder, "$")
+	if diff := cmp.Diff(readFiles(t, disk), readFiles(t, bucket)); diff != "" {
+		t.Errorf("the files differ (-disk +bucket):\n%s", diff)
+	}
 }
 
-func TestS3GivesWhatADiskGives(t *testing.T) {
+// runEveryCommand puts the demo's sample in a folder, runs the commands that take URLs, and returns their output.
+func runEveryCommand(t *testing.T, folder string) string {
+	t.Helper()
 	archive, err := demo.Archive()
 	ct.Must(t, err)
 	packed, err := io.ReadAll(archive)
 	ct.Must(t, err)
-	folders, said := []string{storetest.Bucket(t), t.TempDir()}, make([]string, 2)
-	for i, folder := range folders {
-		upload(t, ct.Load(t, demo.Files()), folder+"/data")
-		upload(t, ct.Files{"all.tar": string(packed), "r.yaml": "size: 9\nsources: [{corpus: corpus, select: cbt}]"}, folder)
-		for _, line := range []string{
-			"convert $/all.tar -o $/corpus --format jsonl", "build $/data/ -o $/corpus/", // over another corpus
-			"validate $/corpus $/data --cross-check", "show $/corpus", "stats $/corpus --compare $/corpus/stats/stats.json",
-			"linearize $/corpus -o $/text --format parlai", "convert $/corpus -o $/again", "mix $/r.yaml -o $/mixture", "validate $/mixture",
-		} {
-			said[i] += must(t, 0, folder, line)
-		}
-		for _, line := range []string{"build $/none -o $/new", "build $/data -o $/data/own", "build $/all.tar -o $/data", "stats $/data", "commit $/corpus"} {
-			said[i] += must(t, command.ExitUsage, folder, line)
-		}
+	writeFiles(t, folder+"/data", ct.Load(t, demo.Files()))
+	writeFiles(t, folder, ct.Files{
+		"all.tar": string(packed),
+		"r.yaml":  "size: 9\nsources: [{corpus: corpus, select: cbt}]",
+	})
+
+	steps := []struct {
+		line       string
+		wantStatus int
+	}{
+		{"convert $/all.tar -o $/corpus --format jsonl", command.ExitOK},
+		{"build $/data/ -o $/corpus/", command.ExitOK}, // over the corpus before
+		{"validate $/corpus $/data --cross-check", command.ExitOK},
+		{"show $/corpus", command.ExitOK},
+		{"stats $/corpus --compare $/corpus/stats/stats.json", command.ExitOK},
+		{"linearize $/corpus -o $/text --format parlai", command.ExitOK},
+		{"convert $/corpus -o $/again", command.ExitOK},
+		{"mix $/r.yaml -o $/mixture", command.ExitOK},
+		{"validate $/mixture", command.ExitOK},
+
+		{"build $/none -o $/new", command.ExitUsage},
+		{"build $/data -o $/data/own", command.ExitUsage},
+		{"build $/all.tar -o $/data", command.ExitUsage},
+		{"stats $/data", command.ExitUsage},
+		{"commit $/corpus", command.ExitUsage},
 	}
-	if said[0] != said[1] || !maps.Equal(fetch(t, folders[0]), fetch(t, folders[1])) {
-		t.Errorf("the files differ, or what was said:\n%s\n%s", said[0], said[1])
+	var output strings.Builder
+	for _, step := range steps {
+		output.WriteString(runIn(t, folder, step.line, step.wantStatus))
 	}
+	return output.String()
 }
 
-// interpose puts a proxy before the S3 server, which asks meddle what to do with each request and its answer.
-func interpose(t *testing.T, meddle func(*http.Request) func(*http.Response)) {
-	target, err := url.Parse(os.Getenv("AWS_ENDPOINT_URL"))
-	ct.Must(t, err)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		proxy, change := httputil.NewSingleHostReverseProxy(target), meddle(r) //nolint:bodyclose // the proxy closes it
-		proxy.FlushInterval, proxy.ErrorLog = -1, slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)
-		proxy.ModifyResponse = func(response *http.Response) error {
-			if change != nil {
-				change(response)
-			}
-			return nil
-		}
-		proxy.ServeHTTP(w, r)
-	}))
+// useS3Handler sends the S3 requests of the rest of the test to handler.
+func useS3Handler(t *testing.T, handler http.Handler) {
+	t.Helper()
+	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	t.Setenv("AWS_ENDPOINT_URL", server.URL)
 }
 
-func TestS3WithDroppedConnections(t *testing.T) {
-	folder, local := storetest.Bucket(t), t.TempDir()
-	var text strings.Builder
-	for i := range 300_000 { // two parts
-		text.WriteString("1 Ilse went to the room with the number " + strconv.Itoa(i) + ".\n2 Where is Ilse?\troom\t1\n")
-	}
-	for _, to := range []string{folder, local} {
-		upload(t, ct.Files{"qa1_train.txt": text.String()}, to)
-	}
-	must(t, 0, local, "build $/qa1_train.txt -o $/corpus")
+// maxDownloadBytes is where flakyProxy cuts a download off.
+const maxDownloadBytes = 3 << 20
 
-	var mutex sync.Mutex
-	var written []string
-	seen, drops, fetched := map[string]bool{}, 0, int64(0)
-	interpose(t, func(r *http.Request) func(*http.Response) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		key := r.Method + r.URL.String()
-		first := !seen[key]
-		if seen[key] = true; r.Method == http.MethodPut && first && strings.HasSuffix(r.URL.Path, "1.parquet") {
-			drops++
-			panic(http.ErrAbortHandler)
-		} else if r.Method == http.MethodPut {
-			written = append(written, r.URL.Path)
-		}
-		return func(response *http.Response) {
-			mutex.Lock()
-			defer mutex.Unlock()
-			if r.Method == http.MethodGet && response.ContentLength > 3<<20 {
-				drops++
-				fetched += 3 << 20
-				response.Body = io.NopCloser(io.MultiReader(io.LimitReader(response.Body, 3<<20), iotest.ErrReader(io.ErrClosedPipe)))
-			} else if r.Method == http.MethodGet {
-				fetched += response.ContentLength
-			}
-		}
-	})
-	must(t, 0, folder, "plan $/qa1_train.txt -o $/corpus")
-	must(t, 0, folder, "work $/corpus --part 0")
-	fetched = 0
-	if must(t, 0, folder, "work $/corpus --part 1"); fetched > int64(text.Len())/3 {
-		t.Errorf("the short last part read %d of %d bytes", fetched, text.Len())
+// flakyProxy is a proxy for the S3 server that drops some connections: the first attempt to upload the second shard
+// of a split, and every long download.
+type flakyProxy struct {
+	proxy *httputil.ReverseProxy
+
+	mutex     sync.Mutex
+	attempted map[string]bool // the URLs of uploads
+	traffic   traffic
+}
+
+// traffic is what a flakyProxy has seen.
+type traffic struct {
+	dropped         int
+	downloadedBytes int64
+	lastUpload      string
+}
+
+func startFlakyProxy(t *testing.T) *flakyProxy {
+	t.Helper()
+	target, err := url.Parse(os.Getenv("AWS_ENDPOINT_URL"))
+	ct.Must(t, err)
+
+	p := &flakyProxy{proxy: httputil.NewSingleHostReverseProxy(target), attempted: map[string]bool{}}
+	p.proxy.FlushInterval = -1 // at once, so that the bytes before a cut arrive
+	p.proxy.ErrorLog = slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)
+	p.proxy.ModifyResponse = p.cutLongDownload
+	useS3Handler(t, p)
+	return p
+}
+
+func (p *flakyProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodPut && !p.admitUpload(r.URL) {
+		panic(http.ErrAbortHandler) // the server closes the connection
 	}
-	must(t, 0, folder, "commit $/corpus")
-	if last := written[len(written)-1]; drops < 5 || !strings.HasSuffix(last, "/corpus/manifest.json") {
-		t.Errorf("%d connections dropped, and %s was written last", drops, last)
+	p.proxy.ServeHTTP(w, r)
+}
+
+func (p *flakyProxy) admitUpload(u *url.URL) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	isFirstAttempt := !p.attempted[u.String()]
+	p.attempted[u.String()] = true
+	if isFirstAttempt && strings.HasSuffix(u.Path, "1.parquet") {
+		p.traffic.dropped++
+		return false
 	}
-	if !maps.Equal(fetch(t, folder+"/corpus"), ct.Load(t, os.DirFS(filepath.Join(local, "corpus")))) {
-		t.Error("the corpus differs from the local one")
+	p.traffic.lastUpload = u.Path
+	return true
+}
+
+func (p *flakyProxy) cutLongDownload(response *http.Response) error {
+	if response.Request.Method != http.MethodGet {
+		return nil
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.traffic.downloadedBytes += min(response.ContentLength, maxDownloadBytes)
+	if response.ContentLength > maxDownloadBytes {
+		p.traffic.dropped++
+		start := io.LimitReader(response.Body, maxDownloadBytes)
+		response.Body = io.NopCloser(io.MultiReader(start, iotest.ErrReader(io.ErrClosedPipe)))
+	}
+	return nil
+}
+
+func (p *flakyProxy) seen() traffic {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.traffic
+}
+
+func TestS3WithDroppedConnections(t *testing.T) {
+	bucket := storetest.Bucket(t)
+	disk := t.TempDir()
+
+	// The file makes two parts, of which the second is short.
+	var text strings.Builder
+	for i := range 300_000 {
+		fmt.Fprintf(&text, "1 Ilse went to the room with the number %d.\n2 Where is Ilse?\troom\t1\n", i)
+	}
+	input := ct.Files{"qa1_train.txt": text.String()}
+	writeFiles(t, bucket, input)
+	writeFiles(t, disk, input)
+	runIn(t, disk, "build $/qa1_train.txt -o $/corpus", command.ExitOK)
+
+	proxy := startFlakyProxy(t)
+	runIn(t, bucket, "plan $/qa1_train.txt -o $/corpus", command.ExitOK)
+	runIn(t, bucket, "work $/corpus --part 0", command.ExitOK)
+
+	before := proxy.seen().downloadedBytes
+	runIn(t, bucket, "work $/corpus --part 1", command.ExitOK)
+	if read := proxy.seen().downloadedBytes - before; read > int64(text.Len())/3 {
+		t.Errorf("the short last part read %d of %d bytes, want at most a third", read, text.Len())
+	}
+
+	runIn(t, bucket, "commit $/corpus", command.ExitOK)
+	seen := proxy.seen()
+	if seen.dropped < 5 {
+		t.Errorf("%d connections were dropped, want at least 5", seen.dropped)
+	}
+	if !strings.HasSuffix(seen.lastUpload, "/corpus/manifest.json") {
+		t.Errorf("%s was written last, want the manifest", seen.lastUpload)
+	}
+	want := ct.Load(t, os.DirFS(filepath.Join(disk, "corpus")))
+	if diff := cmp.Diff(want, readFiles(t, bucket+"/corpus")); diff != "" {
+		t.Errorf("the corpora differ (-disk +bucket):\n%s", diff)
 	}
 }
 
 func TestS3Refusals(t *testing.T) {
-	folder := storetest.Bucket(t)
-	must(t, 0, folder, "demo -o $/corpus")
-	before := fetch(t, folder)
-	says := func(status int, line, want string) {
+	bucket := storetest.Bucket(t)
+	runIn(t, bucket, "demo -o $/corpus", command.ExitOK)
+
+	// failsWith checks that a command blames the machine, in one line that contains want.
+	failsWith := func(t *testing.T, line, want string) {
 		t.Helper()
-		if output := must(t, status, folder, line); !strings.Contains(output, want) || strings.Count(output, "\n") > 1 {
-			t.Errorf("%s: %s", line, output)
+		output := runIn(t, bucket, line, command.ExitMachine)
+		if !strings.Contains(output, want) {
+			t.Errorf("got %q, want %q in it", output, want)
+		}
+		if strings.Count(output, "\n") > 1 {
+			t.Errorf("got %q, want one line", output)
 		}
 	}
-	says(command.ExitMachine, "stats s3://babizoo-no-bucket/corpus", "there is no such bucket")
-	t.Setenv("AWS_ACCESS_KEY_ID", "reader")
-	says(command.ExitMachine, "demo -o $/corpus", "write $/corpus/.babizoo/lock: permission denied: the store refused it (AccessDenied)")
-	if !maps.Equal(fetch(t, folder), before) {
-		t.Error("a refused build changed the corpus")
-	}
-	t.Setenv("AWS_SECRET_ACCESS_KEY", "wrong")
-	says(command.ExitMachine, "stats $/corpus", "check the credentials")
-	t.Setenv("AWS_MAX_ATTEMPTS", "1")
-	interpose(t, func(*http.Request) func(*http.Response) { panic(http.ErrAbortHandler) })
-	says(command.ExitMachine, "validate $/corpus", "the store does not answer")
+
+	t.Run("no such bucket", func(t *testing.T) {
+		failsWith(t, "stats s3://babizoo-no-bucket/corpus", "there is no such bucket")
+	})
+	t.Run("no right to write", func(t *testing.T) {
+		before := readFiles(t, bucket)
+		t.Setenv("AWS_ACCESS_KEY_ID", "reader")
+		failsWith(t, "demo -o $/corpus",
+			"write $/corpus/.babizoo/lock: permission denied: the store refused it (AccessDenied)")
+		if diff := cmp.Diff(before, readFiles(t, bucket)); diff != "" {
+			t.Errorf("a refused build changed the corpus (-before +after):\n%s", diff)
+		}
+	})
+	t.Run("a wrong secret", func(t *testing.T) {
+		t.Setenv("AWS_SECRET_ACCESS_KEY", "wrong")
+		failsWith(t, "stats $/corpus", "check the credentials")
+	})
+	t.Run("no answer", func(t *testing.T) {
+		t.Setenv("AWS_MAX_ATTEMPTS", "1")
+		useS3Handler(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+			panic(http.ErrAbortHandler)
+		}))
+		failsWith(t, "validate $/corpus", "the store does not answer")
+	})
 }
