@@ -3,8 +3,22 @@
 import json
 import sys
 
-for event in map(json.loads, sys.stdin):
+
+def last_word(sentence: str) -> str:
+    return sentence.rstrip(".?").split()[-1]
+
+
+def answer(question: str, prompt: str) -> str:
+    """For "Where is Ilse?" and a prompt with "Ilse went to the mill.", return "mill"."""
+    person = last_word(question)
+    statements = [line for line in prompt.splitlines() if line.startswith(person)]
+    if not statements:
+        return "unknown"
+    return last_word(statements[-1])
+
+
+for line in sys.stdin:
+    event = json.loads(line)
     if event["event"] == "act":
-        name = event["text"].rstrip("?").split()[-1]
-        facts = [line for line in event["prompt"].splitlines() if line.startswith(name)] or ["unknown"]
-        print(json.dumps({"id": event["id"], "text": facts[-1].rstrip(".").split()[-1]}), flush=True)
+        reply = {"id": event["id"], "text": answer(event["text"], event["prompt"])}
+        print(json.dumps(reply), flush=True)  # babizoo waits for each reply

@@ -71,11 +71,13 @@ JSON_SCHEMA = {
 
 
 def pieces(corpus: Path) -> list[Piece]:
+    """Cut the files before lines with the id 1, where records start. The largest pieces come first."""
     found = []
     for path in sorted(corpus.rglob("*.txt")):
         if path.name == "entities.txt" or "candidates" in path.name:
             continue
-        size, start = path.stat().st_size, 0
+        size = path.stat().st_size
+        start = 0
         with path.open("rb") as f:
             while start < size:
                 f.seek(start + PIECE_BYTES)
@@ -94,6 +96,7 @@ def read(piece: Piece) -> bytes:
 
 
 def blocks(piece: Piece) -> Iterator[list[list[str]]]:
+    """Give the lines of each record, as their tab-separated fields."""
     block: list[list[str]] = []
     for line in read(piece).decode().split("\n"):
         if line:
@@ -107,11 +110,13 @@ def blocks(piece: Piece) -> Iterator[list[list[str]]]:
 
 
 def records(piece: Piece) -> Iterator[Row]:
-    name = piece[0].stem
+    path, start, _ = piece
+    name = path.stem
     for index, block in enumerate(blocks(piece)):
         knowledge = None
         if name.startswith("cbtest"):
-            knowledge, block = "\n".join(f[0] for f in block[:-1]), block[-1:]
+            knowledge = "\n".join(fields[0] for fields in block[:-1])
+            block = block[-1:]
         dialog: list[Row] = []
         for fields in block:
             if len(fields) == 1:
@@ -130,7 +135,7 @@ def records(piece: Piece) -> Iterator[Row]:
                 reply["candidates"] = fields[3].split("|")
             dialog += [{"roles": ["USER"], "utterance": fields[0].strip()}, reply]
         yield {
-            "id": f"{name}/{piece[1]}/{index}",
+            "id": f"{name}/{start}/{index}",
             "turn": "multi" if len(dialog) > 2 else "single",
             "locale": "en",
             "knowledge": knowledge,
@@ -149,14 +154,16 @@ def sequences(record: Row) -> Iterator[Row]:
                 "prompt": "\n".join(context),
                 "completion": turn["utterance"],
             }
-            if story:
+            if story:  # a story's later prompts hold neither this question nor its answer
                 context.pop()
                 continue
         context.append(f"{role}: {turn['utterance']}")
 
 
 def write(peer: str, out: Path, piece: Piece) -> int:
-    stem = out / f"{piece[0].parent.name}-{piece[0].stem}-{piece[1]}"
+    """Do a peer's work on one piece, and return the number of records."""
+    path, start, _ = piece
+    stem = out / f"{path.parent.name}-{path.stem}-{start}"
     if peer == "floor":
         data = read(piece)
         digest = hashlib.sha256(data).hexdigest()
@@ -186,7 +193,9 @@ def generate(work: list[Piece]) -> Iterator[Row]:
 
 
 def main() -> None:
-    peer, corpus, out = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
+    peer = sys.argv[1]
+    corpus = Path(sys.argv[2])
+    out = Path(sys.argv[3])
     out.mkdir(parents=True)
     if peer == "datasets":
         import datasets

@@ -16,10 +16,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 HERE = Path(__file__).parent
+# The system reports peak memory in bytes on macOS, and in KiB elsewhere.
+MAXRSS_BYTES = 1 if sys.platform == "darwin" else 1024
 
 
 @dataclass
 class Job:
+    """A command, and what its runs have measured."""
+
     command: list[str | Path]
     environment: dict[str, str] = field(default_factory=dict)
     seconds: list[float] = field(default_factory=list)
@@ -36,12 +40,17 @@ class Job:
         child.returncode = os.waitstatus_to_exitcode(status)
         if child.returncode:
             sys.exit(f"failed: {self.command}")
-        self.megabytes = max(self.megabytes, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 976.6))
+
+        self.megabytes = max(self.megabytes, usage.ru_maxrss * MAXRSS_BYTES / 1e6)
         shards = [*out.glob("records/**/*.parquet"), *out.glob("*.parquet")]
         self.records_bytes = sum(shard.stat().st_size for shard in shards)
 
+    def median(self) -> float:
+        return statistics.median(self.seconds)
+
 
 def prepare(babizoo: Path, data: Path, work: Path, scales: list[int]) -> None:
+    """Write the jobs' inputs into work: the corpus xN for each scale, and x1 as .tar.gz and as JSONL."""
     for archive in data.glob("*.tar.gz"):
         with tarfile.open(archive) as members:
             members.extractall(work / "raw", filter="data")
@@ -103,19 +112,29 @@ TARGETS = [
 ]
 
 
-def report(jobs: dict[str, Job]) -> None:
-    median = {name: statistics.median(job.seconds) for name, job in jobs.items()}
+def print_times(jobs: dict[str, Job]) -> None:
     print("| Job | Median | Range | Peak memory |\n| --- | ---: | ---: | ---: |")
     for name, job in jobs.items():
         spread = f"{min(job.seconds):.2f} to {max(job.seconds):.2f}"
-        memory = "" if job.command[0] == sys.executable else f"{job.megabytes:.0f} MB"
-        print(f"| {name} | {median[name]:.2f} s | {spread} | {memory} |")
+        is_peer = job.command[0] == sys.executable  # it has several processes, so the peak of one says little
+        memory = "" if is_peer else f"{job.megabytes:.0f} MB"
+        print(f"| {name} | {job.median():.2f} s | {spread} | {memory} |")
+
+
+def print_ratio(name: str, ratio: float, relation: str, bound: float) -> None:
+    met = ratio >= bound if relation == "at least" else ratio <= bound
+    remark = "" if met else ": missed"
+    print(f"| {name} | {ratio:.2f} | {relation} {bound}{remark} |")
+
+
+def print_ratios(jobs: dict[str, Job]) -> None:
     print("\n| Ratio | Measured | Target |\n| --- | ---: | --- |")
-    rows = [(f"{a} / {b}", median[a] / median[b], way, n) for a, b, way, n in TARGETS if a in jobs]
+    for slower, faster, relation, bound in TARGETS:
+        if slower in jobs:
+            ratio = jobs[slower].median() / jobs[faster].median()
+            print_ratio(f"{slower} / {faster}", ratio, relation, bound)
     sizes = jobs["convert"].records_bytes / jobs["pyarrow"].records_bytes
-    for name, ratio, way, bound in [*rows, ("Size of the records, ours / pyarrow's", sizes, "at most", 1.5)]:
-        met = ratio >= bound if way == "at least" else ratio <= bound
-        print(f"| {name} | {ratio:.2f} | {way} {bound}{'' if met else ': missed'} |")
+    print_ratio("Size of the records, ours / pyarrow's", sizes, "at most", 1.5)
 
 
 def main() -> None:
@@ -126,14 +145,16 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="leave out the slow peers and scale 10")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        work, babizoo = Path(folder), options.babizoo.resolve()
+        work = Path(folder)
+        babizoo = options.babizoo.resolve()
         prepare(babizoo, options.data, work, [1] if options.quick else [1, 10])
         jobs = list_jobs(babizoo, work, options.quick)
         for done in range(options.rounds):
             print(f"round {done + 1} of {options.rounds}", file=sys.stderr)
             for job in jobs.values():
                 job.run(work / "out")
-    report(jobs)
+    print_times(jobs)
+    print_ratios(jobs)
 
 
 if __name__ == "__main__":

@@ -26,12 +26,16 @@ def expect(what: str, got: object, want: object) -> None:
 
 
 def submit(master: str, script: str, *arguments: str | Path) -> list[str]:
+    """Return the command that runs one of our scripts on the cluster."""
     settings = {"driver.host": servers.HOST, "driver.bindAddress": servers.HOST, "ui.enabled": "false"}
-    flags = [word for key, value in settings.items() for word in ("--conf", f"spark.{key}={value}")]
-    return ["spark-submit", "--master", master, *flags, str(ROOT / "scripts" / script), *map(str, arguments)]
+    command = ["spark-submit", "--master", master]
+    for key, value in settings.items():
+        command += ["--conf", f"spark.{key}={value}"]
+    return [*command, str(ROOT / "scripts" / script), *map(str, arguments)]
 
 
 def build(master: str, source: str | Path, out: str) -> list[str]:
+    """Return the command that builds source on the cluster, into a folder of the bucket."""
     return submit(master, "spark/build.py", "--binary", BINARY, source, "-o", f"s3://{BUCKET}/{out}", "-q")
 
 
@@ -52,67 +56,94 @@ def contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def upload(bucket: fs.S3FileSystem, folder: Path, prefix: str) -> None:
+    for path, content in contents(folder).items():
+        with bucket.open_output_stream(f"{prefix}/{path}", compression=None) as out:
+            out.write(content)
+
+
+def download(bucket: fs.S3FileSystem, prefix: str, folder: Path) -> None:
+    for info in bucket.get_file_info(fs.FileSelector(prefix, recursive=True)):
+        if info.is_file:
+            copy = folder / Path(info.path).relative_to(prefix)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(bucket.open_input_file(info.path).read())
+
+
 def check_build(bucket: fs.S3FileSystem, master: str, data: Path, folder: Path) -> None:
     """A build from S3 to S3 that loses an executor has the bytes of a local one."""
     subprocess.run([BINARY, "build", data, "-o", folder / "local", "--quiet"], check=True)
-    for path, content in contents(data).items():
-        with bucket.open_output_stream(f"{BUCKET}/data/{path}", compression=None) as out:
-            out.write(content)
+    upload(bucket, data, f"{BUCKET}/data")
+
     receipts = fs.FileSelector(f"{BUCKET}/corpus/.babizoo/receipts", allow_not_found=True)
-    start, log = time.monotonic(), folder / "driver.log"
+    log = folder / "driver.log"
+    start = time.monotonic()
     with servers.process(build(master, f"s3://{BUCKET}/data", "corpus"), log) as driver:
         servers.wait_for("the first parts", lambda: len(bucket.get_file_info(receipts)) >= 4, 300)
         os.kill(executors(folder)[0], signal.SIGKILL)
         expect("the driver's status", driver.wait(), 0)
         expect("an executor was lost", "Lost executor" in log.read_text(), True)
-    seconds, files = time.monotonic() - start, 0
-    for info in bucket.get_file_info(fs.FileSelector(f"{BUCKET}/corpus", recursive=True)):
-        if info.is_file:
-            copy = folder / Path(info.path).relative_to(BUCKET)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(bucket.open_input_file(info.path).read())
-            files += 1
-    ours, theirs = contents(folder / "local"), contents(folder / "corpus")
-    expect("files that differ", [path for path in ours | theirs if ours.get(path) != theirs.get(path)], [])
+    seconds = time.monotonic() - start
+
+    download(bucket, f"{BUCKET}/corpus", folder / "corpus")
+    want = contents(folder / "local")
+    got = contents(folder / "corpus")
+    expect("files that differ", [path for path in want | got if want.get(path) != got.get(path)], [])
+    files = len(got)
     print(f"Spark built the same {files} files as a local build, in {seconds:.0f} s, with an executor killed")
 
 
 def check_reading(master: str, folder: Path) -> None:
+    """Spark's own Parquet reader finds the counts of stats.json in the corpus of check_build."""
     command = submit(master, "cluster/count.py", folder / "corpus", folder / "counts.json")
     with servers.process(command, folder / "count.log") as reader:
         expect("the reader's status", reader.wait(), 0)
     counted = json.loads((folder / "counts.json").read_text())
     stats = json.loads((folder / "corpus/stats/stats.json").read_text())
-    splits = [[s[key] for key in ("dataset", "subset", "split", "records", "turns")] for s in stats["splits"]]
+
+    columns = ("dataset", "subset", "split", "records", "turns")
+    splits = [[split[column] for column in columns] for split in stats["splits"]]
     expect("splits", sorted(counted["splits"]), sorted(splits))
-    expect(
-        "tasks", counted["tasks"], {task: n for task, n in stats["tasks"].items() if n and task != "total"}
-    )
-    print(f"Spark reads {sum(s[3] for s in splits)} records and {stats['tasks']['total']} examples back")
+    tasks = {task: count for task, count in stats["tasks"].items() if count and task != "total"}
+    expect("tasks", counted["tasks"], tasks)
+
+    records = sum(split["records"] for split in stats["splits"])
+    print(f"Spark reads {records} records and {stats['tasks']['total']} examples back")
 
 
 def check_failure(master: str, folder: Path) -> None:
     """A part's finding reaches the user as it is, with the status for bad data."""
-    source, log = folder / "qa1_train.txt", folder / "failure.log"
+    source = folder / "qa1_train.txt"
+    log = folder / "failure.log"
     source.write_text("1 Ilse is at the quay.\n2 Where is Ilse?\tquay\t7\n")
     with servers.process(build(master, source, "faulty"), log) as driver:
         expect("the driver's status", driver.wait(), 1)
         expect("the finding", f"\n{source}:2: error[supporting-fact]" in log.read_text(), True)
 
 
-def main() -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))  # so that the servers are stopped
-    data = Path(sys.argv[2]).resolve() if sys.argv[2:] else ROOT / "internal/app/demo/sample"
-    with tempfile.TemporaryDirectory() as name, servers.s3(folder := Path(name).resolve()):
+def run_go_tests() -> None:
+    """Run the Go tests that need a bucket."""
+    command = ["go", "test", "-vet=off", "-count=1", "-run", "S3", "./internal/base/store", "./cmd/babizoo"]
+    subprocess.run(command, cwd=ROOT, env=os.environ | {"BABIZOO_S3": f"s3://{BUCKET}"}, check=True)
+
+
+def check_all(data: Path, folder: Path) -> None:
+    with servers.s3(folder):
         endpoint = os.environ["AWS_ENDPOINT_URL"]
         bucket = fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True)
         bucket.create_dir(BUCKET)
-        tests = ["go", "test", "-vet=off", "-count=1", "-run", "S3", "./internal/base/store", "./cmd/babizoo"]
-        subprocess.run(tests, cwd=ROOT, env=os.environ | {"BABIZOO_S3": f"s3://{BUCKET}"}, check=True)
+        run_go_tests()
         with servers.spark(folder) as master:
             check_build(bucket, master, data, folder)
             check_reading(master, folder)
             check_failure(master, folder)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))  # so that the servers are stopped
+    data = Path(sys.argv[2]).resolve() if sys.argv[2:] else ROOT / "internal/app/demo/sample"
+    with tempfile.TemporaryDirectory() as folder:
+        check_all(data, Path(folder).resolve())
 
 
 if __name__ == "__main__":

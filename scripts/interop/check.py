@@ -18,6 +18,8 @@ import pyarrow.parquet as pq
 import xxhash
 
 Row = dict[str, Any]
+ROOT = Path(__file__).resolve().parents[2]
+# The columns whose strings are JSON texts.
 JSON_COLUMNS = {"query", "querying_result", "main_items", "extra", "json"}
 
 
@@ -31,6 +33,7 @@ def expect(what: str, got: object, want: object) -> None:
 
 
 def files(corpus: Path, kind: str | None = None) -> list[Row]:
+    """Return the manifest's entries for Parquet files: all, or those of one kind."""
     listed = json.loads((corpus / "manifest.json").read_text())["files"]
     return [f for f in listed if f["path"].endswith(".parquet") and kind in (None, f["kind"])]
 
@@ -59,6 +62,8 @@ def check_shards(corpus: Path) -> None:
     expect("tasks", dict(tasks), {task: n for task, n in stats["tasks"].items() if n})
 
 
+# For each split: the repeated examples, those that are also in train, and the sum, median and maximum of the
+# prompts' lengths. What makes two examples the same is described in docs/statistics.md.
 FIGURES = r"""
 with records as (
     select id,
@@ -85,12 +90,10 @@ def check_figures(corpus: Path) -> None:
     found = {row[:3]: row[3:] for row in duckdb.execute(FIGURES, {"corpus": str(corpus)}).fetchall()}
     stats = json.loads((corpus / "stats/stats.json").read_text())
     jsonschema.validate(stats, json.loads(babizoo("schema", "stats")))
-    for s in stats["splits"]:
-        name, prompts = (
-            (s["dataset"], s["subset"], s["split"]),
-            [s["prompts"][k] for k in ("tokens", "p50", "max")],
-        )
-        ours = (s["duplicates"]["examples"], s["overlap"]["examples"], *prompts)
+    for split in stats["splits"]:
+        name = (split["dataset"], split["subset"], split["split"])
+        lengths = [split["prompts"][key] for key in ("tokens", "p50", "max")]
+        ours = (split["duplicates"]["examples"], split["overlap"]["examples"], *lengths)
         expect(f"the figures of {name}", ours, found.get(name, (0,) * len(ours)))
 
 
@@ -100,26 +103,39 @@ def as_json(value: object) -> object:
         return [as_json(item) for item in value]
     if not isinstance(value, dict):
         return value
-    row = {k: json.loads(v) if k in JSON_COLUMNS else as_json(v) for k, v in value.items() if v is not None}
-    if isinstance(knowledge := row.get("knowledge"), dict):
-        kind = knowledge.pop("type")
-        row["knowledge"] = {"type": kind, "value": knowledge.get("text", knowledge.get("json", knowledge))}
+
+    row: Row = {}
+    for column, cell in value.items():
+        if cell is not None:
+            row[column] = json.loads(cell) if column in JSON_COLUMNS else as_json(cell)
+    if isinstance(row.get("knowledge"), dict):
+        row["knowledge"] = knowledge_as_json(row["knowledge"])
     return row
 
 
-def check_values(corpus: Path, records_a_shard: int) -> None:
+def knowledge_as_json(columns: Row) -> Row:
+    """In Parquet, each form of the knowledge has its own columns. In JSON they are all under "value"."""
+    kind = columns.pop("type")
+    for column in ("text", "json"):
+        if column in columns:
+            return {"type": kind, "value": columns[column]}
+    return {"type": kind, "value": columns}
+
+
+def check_values(corpus: Path, records_per_shard: int) -> None:
     """pyarrow reads the values that babizoo reads, and Python's jsonschema passes them."""
     validator = jsonschema.Draft202012Validator(json.loads(babizoo("schema")))
-    for f in {f["dataset"]: f for f in files(corpus, "records")}.values():
-        rows = pq.read_table(corpus / f["path"]).slice(0, records_a_shard).to_pylist()
+    last_shard_of_dataset = {f["dataset"]: f for f in files(corpus, "records")}
+    for f in last_shard_of_dataset.values():
+        rows = pq.read_table(corpus / f["path"]).slice(0, records_per_shard).to_pylist()
         ours = babizoo("show", corpus, "--json", "--id", rows[0]["id"], "-n", str(len(rows)))
         for row, line in zip(rows, ours.rstrip("\n").split("\n"), strict=True):
             expect(row["id"], as_json(row), json.loads(line))
             validator.validate(as_json(row))
 
 
-def check_datasets(corpus: Path, scratch: Path, subsets: set[str] | None) -> None:
-    """load_dataset opens the card's configs, and sees a rebuild in the same folder."""
+def check_configs(corpus: Path, subsets: set[str] | None) -> None:
+    """load_dataset opens the card's configs: those of the given subsets, or all."""
     import datasets
 
     datasets.disable_progress_bars()
@@ -127,10 +143,15 @@ def check_datasets(corpus: Path, scratch: Path, subsets: set[str] | None) -> Non
     for f in files(corpus, "records") + files(corpus, "sequences"):
         if subsets is None or f["subset"] in subsets:
             name = f"{f['dataset']}-{f['subset']}" + ("-seq" if f["kind"] == "sequences" else "")
-            wanted.setdefault(name, {}).setdefault(f["split"], 0)
-            wanted[name][f["split"]] += f["rows"]
+            rows = wanted.setdefault(name, {})
+            rows[f["split"]] = rows.get(f["split"], 0) + f["rows"]
     for name, rows in wanted.items():
         expect(name, datasets.load_dataset(str(corpus), name).num_rows, rows)
+
+
+def check_rebuild(corpus: Path, scratch: Path) -> None:
+    """load_dataset gives the new rows, not those in its cache, after a build that replaces the corpus."""
+    import datasets
 
     source = scratch / "en/qa1_train.txt"
     source.parent.mkdir(exist_ok=True)
@@ -162,10 +183,15 @@ def check_formats(corpus: Path, scratch: Path) -> None:
         expect(flags, [c for c in train.column_names if c in ("messages", "prompt", "completion")], columns)
         if "chat" in flags:
             expect(flags, train[0][columns[-1]][-1]["role"], "assistant")
+
+
+def check_memnet(corpus: Path, scratch: Path) -> None:
+    """pyarrow reads the nested lists of memnet: the last of CBT's 20 facts ends with its speaker and time."""
     out = scratch / "memories"
     babizoo("linearize", corpus, "-o", out, "--select", "cbt", "--format", "memnet", "--quiet")
     for f in files(out, "memnet"):
-        expect(f["path"], pq.read_table(out / f["path"]).to_pylist()[0]["facts"][19][-2:], ["$r", "#20"])
+        facts = pq.read_table(out / f["path"]).to_pylist()[0]["facts"]
+        expect(f["path"], facts[19][-2:], ["$r", "#20"])
 
 
 def check_writers(corpus: Path, scratch: Path) -> None:
@@ -176,6 +202,7 @@ def check_writers(corpus: Path, scratch: Path) -> None:
     table = pq.read_table(shard).slice(0, 40)
     first = table["id"][0].as_py()
     want = babizoo("show", corpus, "--json", "--id", first, "-n", str(table.num_rows))
+
     folder = Path(tempfile.mkdtemp(dir=scratch))
     pq.write_table(
         table, folder / "v2.parquet", data_page_version="2.0", compression="gzip", row_group_size=7
@@ -188,7 +215,11 @@ def check_writers(corpus: Path, scratch: Path) -> None:
         babizoo("convert", path, "-o", scratch / "again", "--quiet")
         expect(path.name, babizoo("show", scratch / "again", "--json", "-n", "99"), want)
 
-    plain = folder / "plain_train.parquet"
+
+def check_foreign_types(scratch: Path) -> None:
+    """A Parquet file with types that we never write is read, and its one faulty row is found."""
+    plain = scratch / "plain_train.parquet"
+    # The two rows have the line ids 1 and 0, of which 0 is not allowed.
     duckdb.execute(f"""copy (select 'single' as turn, []::text[] as domain, 'en' as locale,
         [{{'roles': ['A'], 'utterance': 'x', 'line_id': n::tinyint}}] as dialog,
         map {{7: -1.50::decimal(30, 2)}} as prices, true as seen from range(1, -1, -1) t(n)) to '{plain}'""")
@@ -202,7 +233,8 @@ def check_writers(corpus: Path, scratch: Path) -> None:
 
 def documented_rank(example: str, seed: int, epoch: int) -> int:
     """The random stream, as docs/mixtures.md describes it."""
-    z = (xxhash.xxh3_64_intdigest(f"talk\0{example}".encode(), seed) + epoch * 0x9E3779B97F4A7C15) % 2**64
+    digest = xxhash.xxh3_64_intdigest(f"talk\0{example}".encode(), seed)
+    z = (digest + epoch * 0x9E3779B97F4A7C15) % 2**64
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
     z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
     return int(z ^ z >> 31)
@@ -213,55 +245,69 @@ def check_mixture(corpus: Path, scratch: Path) -> None:
     import datasets
 
     ids = pq.read_table(corpus / "sequences/dialog_babi/task1/train-00000.parquet")["id"].to_pylist()
-    want = [e for epoch in (1, 2) for _, e in sorted((documented_rank(e, 9, epoch), e) for e in ids)]
+    seed = 9
+    want = []
+    for epoch in (1, 2):
+        ranked = sorted((documented_rank(example, seed, epoch), example) for example in ids)
+        want += [example for _, example in ranked]
+
     source = {"name": "talk", "corpus": corpus.name, "select": "dialog_babi/task1"}
     for form in ("seq", "chat"):
-        recipe = {"seed": 9, "size": len(want), "format": form, "decontaminate": False, "sources": [source]}
+        recipe = {
+            "seed": seed,
+            "size": len(want),
+            "format": form,
+            "decontaminate": False,
+            "sources": [source],
+        }
         (scratch / "recipe.json").write_text(json.dumps(recipe))
         for flags in (["--shards", "3"], ["--jsonl"]):
             babizoo("mix", scratch / "recipe.json", "-o", scratch / "mixture", "--quiet", *flags)
             rows = datasets.load_dataset(str(scratch / "mixture"), split="train")
-            expect(f"{form} {flags}", list(rows["id"]), want)
-            expect(f"{form} {flags}", (rows[0]["source"], "messages" in rows[0]), ("talk", form == "chat"))
+            expect(f"{form} {flags}: the ids", list(rows["id"]), want)
+            expect(f"{form} {flags}: the source", rows[0]["source"], "talk")
+            expect(f"{form} {flags}: has messages", "messages" in rows[0], form == "chat")
 
 
 def check_learner(corpus: Path, scratch: Path) -> None:
     """The example learner runs, and knows where everyone is."""
-    learner = shlex.join([sys.executable, str(Path(__file__).parents[2] / "examples/learner/learner.py")])
-    flags = [
-        "--select",
-        "babi/en-qa1",
-        "--feedback",
-        "rl3",
-        "--format",
-        "json",
-        "--learner",
-        f"exec:{learner}",
-    ]
+    learner = shlex.join([sys.executable, str(ROOT / "examples/learner/learner.py")])
+    flags = ["--select=babi/en-qa1", "--feedback=rl3", "--format=json", f"--learner=exec:{learner}"]
     report = json.loads(babizoo("simulate", "teach", corpus, "-o", scratch / "lessons", "--quiet", *flags))
     expect("the example learner's accuracy", report["all"]["accuracy"], 100)
+
+
+def check_build(command: list[str], scratch: Path, subsets: set[str] | None) -> None:
+    """Run a command that builds a corpus, and every check on that corpus."""
+    corpus = scratch / "corpus"
+    babizoo(*command, "-o", corpus, "--quiet")
+    shards = len(files(corpus))
+
+    check_shards(corpus)
+    check_figures(corpus)
+    check_values(corpus, records_per_shard=50)
+    check_formats(corpus, scratch)
+    check_memnet(corpus, scratch)
+    check_writers(corpus, scratch)
+    check_foreign_types(scratch)
+    check_mixture(corpus, scratch)
+    check_learner(corpus, scratch)
+    check_configs(corpus, subsets)
+    check_rebuild(corpus, scratch)  # last, because it replaces the corpus
+    print(f"{command[0]}: pyarrow, DuckDB and datasets agree with the manifest on {shards} shards")
 
 
 def main() -> None:
     duckdb.execute("set memory_limit = '2GB'")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
+        # The package datasets reads these when it is imported, which is why the checks import it late.
         os.environ.update(HF_HOME=str(scratch / "cache"), HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
-        corpus = scratch / "corpus"
-        builds: list[tuple[list[str], set[str] | None]] = [(["demo"], None)]
-        builds += [(["build", data], {"en-qa1", "task5", "NE", "v2"}) for data in sys.argv[2:]]
-        for command, subsets in builds:
-            babizoo(*command, "-o", corpus, "--quiet")
-            shards = len(files(corpus))
-            check_shards(corpus)
-            check_figures(corpus)
-            check_values(corpus, records_a_shard=50)
-            check_formats(corpus, scratch)
-            check_writers(corpus, scratch)
-            check_mixture(corpus, scratch)
-            check_learner(corpus, scratch)
-            check_datasets(corpus, scratch, subsets)
-            print(f"{command[0]}: pyarrow, DuckDB and datasets agree with the manifest on {shards} shards")
+
+        check_build(["demo"], scratch, subsets=None)
+        for data in sys.argv[2:]:
+            # Loading every config of the real data would take too long.
+            check_build(["build", data], scratch, subsets={"en-qa1", "task5", "NE", "v2"})
 
 
 if __name__ == "__main__":

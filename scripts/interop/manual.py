@@ -11,27 +11,39 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def prepare(folder: Path, binary: Path, data: Path) -> None:
+    """Make folder look like the checkout of a reader who has built babizoo and downloaded the archives."""
+    tracked = subprocess.check_output(["git", "ls-tree", "--name-only", "HEAD"], cwd=ROOT, text=True)
+    for name in tracked.split():
+        (folder / name).symlink_to(ROOT / name)
+    (folder / "bin").symlink_to(binary.parent)
+
+    for archive in data.glob("*.tar.gz"):
+        (folder / archive.name).symlink_to(archive)
+    with tarfile.open(data / "dbll.tar.gz") as members:
+        members.extractall(folder, filter="data")
+
+
+def run_page(page: Path, folder: Path, environment: dict[str, str]) -> None:
+    for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL):
+        # The binary is built already, and the tests have a step of their own in .ci/run.
+        script = block.replace("make demo", "babizoo demo").replace("make test", "")
+        done = subprocess.run(["bash", "-ec", script], cwd=folder, env=environment, capture_output=True)
+        if done.returncode:
+            sys.exit(f"{page.name}:\n{block}{done.stderr.decode()}")
+
+
 def main() -> None:
-    binary, data = Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve()
-    tracked = subprocess.check_output(["git", "ls-tree", "--name-only", "HEAD"], cwd=ROOT, text=True).split()
-    links = {name: ROOT / name for name in tracked} | {
-        archive.name: archive for archive in data.glob("*.tar.gz")
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        for name, target in (links | {"bin": binary.parent}).items():
-            Path(folder, name).symlink_to(target)
-        with tarfile.open(data / "dbll.tar.gz") as members:
-            members.extractall(folder, filter="data")
-        search = [str(binary.parent), str(Path(sys.executable).parent), os.environ["PATH"]]
-        environment = os.environ | {"PATH": os.pathsep.join(search)}
+    binary = Path(sys.argv[1]).resolve()
+    data = Path(sys.argv[2]).resolve()
+    search_path = [str(binary.parent), str(Path(sys.executable).parent), os.environ["PATH"]]
+    environment = os.environ | {"PATH": os.pathsep.join(search_path)}
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        prepare(folder, binary, data)
         for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
-            for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL):
-                script = block.replace("make demo", "babizoo demo").replace("make test", "")
-                done = subprocess.run(
-                    ["bash", "-ec", script], cwd=folder, env=environment, capture_output=True
-                )
-                if done.returncode:
-                    sys.exit(f"{page.name}:\n{block}{done.stderr.decode()}")
+            run_page(page, folder, environment)
     print("the manual's commands run")
 
 

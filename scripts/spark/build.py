@@ -14,8 +14,12 @@ from typing import NamedTuple
 from py4j.protocol import Py4JJavaError
 from pyspark import SparkConf, SparkContext, SparkFiles
 
-MACHINE_AT_FAULT = 3
-# Executors get these from the driver if they have none. Credentials are theirs to have.
+# The exit statuses of babizoo.
+EXIT_DATA = 1
+EXIT_USAGE = 2
+EXIT_MACHINE = 3
+
+# An executor that lacks these variables gets the driver's. Credentials are never sent: it needs its own.
 SETTINGS = ("AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_REGION", "AWS_DEFAULT_REGION")
 
 
@@ -38,10 +42,13 @@ class Task(NamedTuple):
             encoding="utf-8",
             errors="replace",
         )
+        if done.returncode == 0:
+            return []
         message = done.stderr.strip() or f"babizoo ended with status {done.returncode}"
-        if done.returncode not in (0, 1, 2):
-            raise RuntimeError(f"<babizoo>part {part}: {message}</babizoo>")
-        return [Failure(done.returncode, message)] if done.returncode else []
+        if done.returncode in (EXIT_DATA, EXIT_USAGE):
+            return [Failure(done.returncode, message)]
+        # The driver gets this inside a Java stack trace, and finds it there by the tags.
+        raise RuntimeError(f"<babizoo>part {part}: {message}</babizoo>")
 
 
 def run_parts(binary: str, out: str, parts: int) -> list[Failure]:
@@ -55,7 +62,7 @@ def run_parts(binary: str, out: str, parts: int) -> list[Failure]:
             ours = re.search(r"RuntimeError: <babizoo>(.*?)</babizoo>", str(error), re.DOTALL)
             if not ours:
                 raise
-            return [Failure(MACHINE_AT_FAULT, ours[1])]
+            return [Failure(EXIT_MACHINE, ours[1])]
 
 
 def main() -> int:
@@ -71,11 +78,15 @@ def main() -> int:
     plan = subprocess.run([binary, "plan", "-o", out, *rest], stdout=subprocess.PIPE)
     if plan.returncode:
         return plan.returncode
-    if failures := run_parts(os.path.abspath(binary), out, int(plan.stdout)):
-        print(*dict.fromkeys(failure.message for failure in failures), sep="\n", file=sys.stderr)
+
+    failures = run_parts(os.path.abspath(binary), out, int(plan.stdout))
+    if failures:
+        distinct_messages = dict.fromkeys(failure.message for failure in failures)
+        print(*distinct_messages, sep="\n", file=sys.stderr)
         return failures[0].status
-    loudness = [flag for flag in rest if flag in ("-q", "--quiet", "-v", "--verbose")]
-    return subprocess.run([binary, "commit", *loudness, "--", out]).returncode
+
+    verbosity = [flag for flag in rest if flag in ("-q", "--quiet", "-v", "--verbose")]
+    return subprocess.run([binary, "commit", *verbosity, "--", out]).returncode
 
 
 if __name__ == "__main__":
