@@ -3,7 +3,6 @@ package shape
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -14,90 +13,120 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Check returns the rules that row breaks, or nil. The node must be Of[T]. Beyond the tags'
-// rules, text must be UTF-8, numbers finite, and a required list not nil.
-func Check[T any](n *Node, row *T) []Fault { return n.check(unsafe.Pointer(row)) }
+// Check returns the rules that row breaks, or nil. The node must be Of[T]. Besides the rules of the tags, text must
+// be UTF-8, numbers must be finite, and a required list must not be nil.
+func Check[T any](n *Node, row *T) []Fault {
+	return n.check(unsafe.Pointer(row))
+}
 
-func (n *Node) check(p unsafe.Pointer) (all faults) {
+func (n *Node) check(p unsafe.Pointer) faults {
 	switch n.Kind {
 	case String:
 		return n.checkString(*(*string)(p))
 	case Int:
-		if v := *(*int)(p); v < n.rules.min {
-			return faultf("is %d, but must be at least %d", v, n.rules.min)
-		}
+		return n.checkInt(*(*int)(p))
 	case Float:
-		if v := *(*float64)(p); math.IsNaN(v) || math.IsInf(v, 0) {
-			return faultf("is %v, but must be a finite number", v)
-		}
+		return checkFloat(*(*float64)(p))
 	case JSON:
 		return n.checkJSON(*(*json.RawMessage)(p))
 	case List:
 		return n.checkList(p)
-	case Struct:
-		for rest := n.Present(p); rest != 0; rest &= rest - 1 {
-			f := n.Fields[bits.TrailingZeros64(rest)]
-			if needs := f.rules.needs; needs != nil && needs.Absent(p) {
-				all = all.add(needs.Name, faultf("is missing, but %s needs it", f.Name))
-			}
-			if fault := f.check(f.Value(p)); fault != nil {
-				all = all.add(f.Name, fault)
-			}
-		}
+	default:
+		return n.checkStruct(p)
 	}
-	return all
 }
 
-func (n *Node) checkString(s string) faults {
+func (n *Node) checkString(text string) faults {
 	switch {
 	case n.rules.enum != nil:
-		if !slices.Contains(n.rules.enum, s) {
-			return faultf("is %.60q, but must be one of %s", s, strings.Join(n.rules.enum, ", "))
+		if !slices.Contains(n.rules.enum, text) {
+			return brokenf("is %.60q, but must be one of %s", text, strings.Join(n.rules.enum, ", "))
 		}
-	case s == "" && n.rules.nonempty:
-		return faultf("must not be empty")
-	case !utf8.ValidString(s):
-		return faultf("is not UTF-8")
+	case text == "" && n.rules.nonempty:
+		return brokenf("must not be empty")
+	case !utf8.ValidString(text):
+		return brokenf("is not UTF-8")
+	}
+	return nil
+}
+
+func (n *Node) checkInt(number int) faults {
+	if number < n.rules.min {
+		return brokenf("is %d, but must be at least %d", number, n.rules.min)
+	}
+	return nil
+}
+
+func checkFloat(number float64) faults {
+	if math.IsNaN(number) || math.IsInf(number, 0) {
+		return brokenf("is %v, but must be a finite number", number)
 	}
 	return nil
 }
 
 func (n *Node) checkJSON(text []byte) faults {
 	if !jsontext.Value(text).IsValid() {
-		return faultf("is not valid JSON")
+		return brokenf("is not valid JSON")
 	}
+
 	first := bytes.TrimSpace(text)[0]
-	switch {
-	case first == 'n':
-		return faultf("must not be null")
-	case n.rules.opens != "" && strings.IndexByte(n.rules.opens, first) < 0:
-		wanted := strings.NewReplacer("{[", "an object or a list", "{", "an object", "[", "a list")
-		return faultf("must be %s", wanted.Replace(n.rules.opens))
+	if first == 'n' {
+		return brokenf("must not be null")
+	}
+	if n.rules.opens != "" && strings.IndexByte(n.rules.opens, first) < 0 {
+		var allowed []string
+		for _, opener := range []byte(n.rules.opens) {
+			allowed = append(allowed, kindName(jsontext.Kind(opener)))
+		}
+		return brokenf("must be %s", strings.Join(allowed, " or "))
 	}
 	return nil
 }
 
-func (n *Node) checkList(p unsafe.Pointer) (all faults) {
+func (n *Node) checkList(p unsafe.Pointer) faults {
 	length := n.Len(p)
 	switch {
-	case (*sliceHeader)(p).data == nil:
-		return faultf("is missing")
+	case isNilList(p):
+		return brokenf("is missing")
 	case length > maxItems:
-		return faults{{Kind: Limit, Message: fmt.Sprintf("is longer than the limit of %d items", maxItems)}}
+		return faultf(Limit, "is longer than the limit of %d items", maxItems)
 	case length == 0 && n.rules.nonempty:
-		return faultf("must not be empty")
+		return brokenf("must not be empty")
 	}
+
+	var all faults
 	for i := range length {
-		if fault := n.Elem.check(n.Item(p, i)); fault != nil {
-			all = all.add(index(i), fault)
+		if found := n.Elem.check(n.Item(p, i)); found != nil {
+			all = all.addItem(i, found)
 		}
 	}
-	if n.rules.unique && all == nil { // and so the items are a few known words
-		items := *(*[]string)(p)
-		for i := 1; i < length; i++ {
-			if slices.Contains(items[:i], items[i]) {
-				return append(all, faultf("holds %q twice", items[i])...)
-			}
+	if all == nil && n.rules.unique {
+		return checkUnique(*(*[]string)(p))
+	}
+	return all
+}
+
+// checkUnique compares every pair of items. That is cheap for items that have passed an enum, since a repeat must
+// then come early in the list.
+func checkUnique(items []string) faults {
+	for i := 1; i < len(items); i++ {
+		if slices.Contains(items[:i], items[i]) {
+			return brokenf("holds %q twice", items[i])
+		}
+	}
+	return nil
+}
+
+func (n *Node) checkStruct(p unsafe.Pointer) faults {
+	var all faults
+	// Each round takes the lowest bit that is set, and so the next field that is present.
+	for rest := n.Present(p); rest != 0; rest &= rest - 1 {
+		field := n.Fields[bits.TrailingZeros64(rest)]
+		if needed := field.rules.needs; needed != nil && needed.Absent(p) {
+			all = all.addField(needed.Name, brokenf("is missing, but %s needs it", field.Name))
+		}
+		if found := field.check(field.Value(p)); found != nil {
+			all = all.addField(field.Name, found)
 		}
 	}
 	return all

@@ -3,332 +3,292 @@ package shape
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// MaxDepth is how deep JSON input may nest.
-const MaxDepth = 64
+// These limits stop a few megabytes of "{}," from growing into gigabytes of structs.
+const (
+	maxObjects = 100_000   // in one list
+	maxItems   = 2_000_000 // in all lists of a row together
+)
 
-// extraField names the JSON field, if a struct has one, that gathers unknown keys.
-const extraField = "extra"
+// maxExactInt is the largest whole number up to which a float64 can hold all whole numbers.
+const maxExactInt = 1 << 53
 
-// Decode reads one JSON object into the zero value at row, whose lists may have room to spare; the node
-// must be Of[T]. It reads on past a value of the wrong type.
+// tokenizers saves allocating a tokenizer and its buffers for each row.
+var tokenizers = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
+
+// Decode reads one JSON object into row. The node must be Of[T], and the row must be zero, except that an empty list
+// may have spare capacity, which is used. After a value of the wrong type Decode reads on, to report all faults.
 //
-// It is stricter than encoding/json wherever that would lose something: keys are case-sensitive and
-// may not repeat, text must be UTF-8, and required keys must be there. A null in an optional field
-// reads as absent. An unknown key goes to the nearest enclosing "extra" field: under its own name
-// if it is that field's sibling, or else under its JSON Pointer from there.
+// It is stricter than encoding/json wherever that would lose something: keys are case-sensitive and may not
+// repeat, text must be UTF-8, and required keys must be there. A null in an optional field reads as absent.
+//
+// An unknown key is kept in the field "extra" of the nearest enclosing struct that has one. A key of that struct
+// itself keeps its name. A deeper one is named by its JSON Pointer from there, such as "/characters/1/mood".
 func Decode[T any](n *Node, text []byte, row *T) []Fault {
-	d := decoder{in: tokenizers.Get().(*jsontext.Decoder)}
-	d.in.Reset(bytes.NewBuffer(text))
-	defer tokenizers.Put(d.in)
 	if TooDeep(text) {
-		return d.stop(Limit, "JSON nests deeper than the limit of %d", MaxDepth)
+		return faultf(Limit, "JSON nests deeper than the limit of %d", MaxDepth)
 	}
-	all := d.object(n, unsafe.Pointer(row))
-	if !d.stopped {
-		if _, err := d.in.ReadToken(); !errors.Is(err, io.EOF) {
-			all = append(all, d.stop(Syntax, "more text follows the JSON object")...)
-		}
+
+	d := decoder{in: tokenizers.Get().(*jsontext.Decoder)}
+	defer tokenizers.Put(d.in)
+	d.in.Reset(bytes.NewBuffer(text)) // the tokenizer reads a bytes.Buffer without copying it
+
+	all := d.readObject(n, unsafe.Pointer(row))
+	if d.stopped {
+		return all
+	}
+	if _, err := d.in.ReadToken(); !errors.Is(err, io.EOF) {
+		return append(all, faultf(Syntax, "more text follows the JSON object")...)
 	}
 	return all
 }
 
-var tokenizers = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
-
-// TooDeep reports whether JSON text nests deeper than MaxDepth.
-func TooDeep(text []byte) bool {
-	if bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= MaxDepth {
-		return false
-	}
-	depth, quoted := 0, false
-	for i := 0; i < len(text) && depth <= MaxDepth; i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '{' || c == '[':
-			depth++
-		case c == '}' || c == ']':
-			depth--
-		}
-	}
-	return depth > MaxDepth
-}
-
+// decoder is one call of Decode.
 type decoder struct {
 	in      *jsontext.Decoder
-	extra   *extra // of the nearest enclosing struct that has one
-	items   int    // of all lists so far
-	stopped bool
+	extra   extraObject // that of the nearest enclosing struct that has one
+	items   int         // how many items all lists have had so far
+	stopped bool        // there was a fatal fault
 }
 
+// stop ends the decoding with a fatal fault.
 func (d *decoder) stop(kind FaultKind, format string, args ...any) faults {
-	fault := faultf(format, args...)
-	fault[0].Kind, d.stopped = kind, true
-	return fault
+	d.stopped = true
+	return faultf(kind, format, args...)
 }
 
-func (d *decoder) syntax(err error) faults { return d.stop(Syntax, "%s", SyntaxMessage(err)) }
-
-// extra gathers the members of a future JSON object.
-type extra struct {
-	depth   int // of the struct that owns it
-	members []byte
-	given   bool // the input had an "extra" object, even an empty one
+func (d *decoder) stopAtSyntax(err error) faults {
+	return d.stop(Syntax, "%s", SyntaxMessage(err))
 }
 
-func (e *extra) add(member []byte) {
-	if len(e.members) > 0 && len(member) > 0 {
-		e.members = append(e.members, ',')
+// readToken reads the next token, which must be of the given kind. A value of another kind is skipped.
+func (d *decoder) readToken(want jsontext.Kind) (jsontext.Token, faults) {
+	if got := d.in.PeekKind(); got != want {
+		if _, err := d.in.ReadValue(); err != nil {
+			return jsontext.Token{}, d.stopAtSyntax(err)
+		}
+		return jsontext.Token{}, brokenf("is %s, but must be %s", kindName(got), kindName(want))
 	}
-	e.members = append(e.members, member...)
-}
 
-// SyntaxMessage words an error of the JSON tokenizer.
-func SyntaxMessage(err error) string {
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		return "the JSON ends too early: the record is cut off"
-	}
-	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Sprintf("invalid JSON at byte %d of the record: %v", syntax.ByteOffset+1, syntax.Err)
-	}
-	return fmt.Sprintf("invalid JSON: %v", err)
-}
-
-// token reads the next token, which must be of the given kind. A value of another kind is skipped.
-func (d *decoder) token(kind jsontext.Kind) (token jsontext.Token, fault faults) {
-	var err error
-	if found := d.in.PeekKind(); found == kind {
-		token, err = d.in.ReadToken()
-	} else if _, err = d.in.ReadValue(); err == nil {
-		fault = faultf("is %s, but must be %s", kindName(found), kindName(kind))
-	}
+	token, err := d.in.ReadToken()
 	if err != nil {
-		fault = d.syntax(err)
+		return jsontext.Token{}, d.stopAtSyntax(err)
 	}
-	return token, fault
+	return token, nil
 }
 
-func kindName(kind jsontext.Kind) string {
-	switch kind {
-	case '"':
-		return "a string"
-	case '0':
-		return "a number"
-	case '{':
-		return "an object"
-	case '[':
-		return "a list"
-	}
-	return kind.String()
+// expect is readToken for a token whose kind says all about it.
+func (d *decoder) expect(want jsontext.Kind) faults {
+	_, found := d.readToken(want)
+	return found
 }
 
-// raw reads the next value whole, without its white space.
-func (d *decoder) raw() (jsontext.Value, faults) {
+// readRaw returns a copy of the next value, without its white space.
+func (d *decoder) readRaw() (jsontext.Value, faults) {
 	value, err := d.in.ReadValue()
-	if err == nil {
-		value = value.Clone()
-		err = value.Compact()
-	}
 	if err != nil {
-		return nil, d.syntax(err)
+		return nil, d.stopAtSyntax(err)
+	}
+	value = value.Clone()
+	if err := value.Compact(); err != nil {
+		return nil, d.stopAtSyntax(err)
 	}
 	return value, nil
 }
 
-func (d *decoder) value(n *Node, p unsafe.Pointer) faults {
+// readValue reads the next value, which n describes, and stores it at p.
+func (d *decoder) readValue(n *Node, p unsafe.Pointer) faults {
 	switch n.Kind {
 	case String:
-		token, fault := d.token('"')
-		if fault == nil {
-			*(*string)(p) = token.String()
-		}
-		return fault
-	case Int, Float:
-		return d.number(n, p)
+		return d.readString((*string)(p))
+	case Int:
+		return d.readInt((*int)(p))
+	case Float:
+		return d.readFloat((*float64)(p))
 	case JSON:
-		value, fault := d.raw()
+		value, found := d.readRaw()
 		*(*[]byte)(p) = value
-		return fault
+		return found
 	case List:
-		return d.list(n, p)
+		return d.readList(n, p)
+	default:
+		return d.readObject(n, p)
 	}
-	return d.object(n, p)
 }
 
-// unwrap returns the object or list inside a JSON string, which is how tools that turn our Parquet
-// into JSON write the columns of JSON text. Other values are returned as they are.
-func unwrap(value jsontext.Value) jsontext.Value {
-	if value.Kind() != '"' {
-		return value
+func (d *decoder) readString(target *string) faults {
+	token, found := d.readToken(jsontext.KindString)
+	if found != nil {
+		return found
 	}
-	text, err := jsontext.AppendUnquote(nil, value)
-	inner := jsontext.Value(text)
-	if err != nil || (inner.Kind() != '{' && inner.Kind() != '[') || TooDeep(inner) || inner.Compact() != nil {
-		return value
-	}
-	return inner
+	*target = token.String()
+	return nil
 }
 
-func (d *decoder) number(n *Node, p unsafe.Pointer) faults {
-	token, fault := d.token('0')
-	if fault != nil {
-		return fault
+func (d *decoder) readInt(target *int) faults {
+	token, found := d.readToken(jsontext.KindNumber)
+	if found != nil {
+		return found
 	}
 	text := token.String()
-	if whole, err := strconv.Atoi(text); err == nil && n.Kind == Int {
-		*(*int)(p) = whole
+	if whole, err := strconv.Atoi(text); err == nil {
+		*target = whole
 		return nil
 	}
+
+	// pandas writes 3.0 for 3 in a column that has gaps.
+	number, found := parseFloat(text)
+	if found != nil {
+		return found
+	}
+	if number != math.Trunc(number) || math.Abs(number) > maxExactInt {
+		return brokenf("is %s, but must be a whole number of 64 bits", text)
+	}
+	*target = int(number)
+	return nil
+}
+
+func (d *decoder) readFloat(target *float64) faults {
+	token, found := d.readToken(jsontext.KindNumber)
+	if found != nil {
+		return found
+	}
+	*target, found = parseFloat(token.String())
+	return found
+}
+
+// parseFloat parses a valid JSON number, which can therefore only be out of range.
+func parseFloat(text string) (float64, faults) {
 	number, err := strconv.ParseFloat(text, 64)
-	switch {
-	case err != nil:
-		return faultf("is %s, which is too large", text)
-	case n.Kind == Float:
-		*(*float64)(p) = number
-	case number != math.Trunc(number) || math.Abs(number) > 1<<53:
-		return faultf("is %s, but must be a whole number of 64 bits", text)
-	default: // pandas writes 3.0 for 3 in a column that has gaps
-		*(*int)(p) = int(number)
+	if err != nil {
+		return 0, brokenf("is %s, which is too large", text)
+	}
+	return number, nil
+}
+
+func (d *decoder) readList(n *Node, p unsafe.Pointer) faults {
+	if found := d.expect(jsontext.KindBeginArray); found != nil {
+		return found
+	}
+	if isNilList(p) {
+		n.MakeList(p, 0)
+	}
+
+	var all faults
+	for i := 0; d.in.PeekKind() != jsontext.KindEndArray; i++ {
+		if found := d.countItem(n, i); found != nil {
+			return append(all, found...)
+		}
+		if found := d.readValue(n.Elem, n.appendItem(p)); found != nil {
+			all = all.addItem(i, found)
+		}
+		if d.stopped {
+			return all
+		}
+	}
+	return append(all, d.expect(jsontext.KindEndArray)...)
+}
+
+// countItem counts a list's item against the limits.
+func (d *decoder) countItem(list *Node, index int) faults {
+	d.items++
+	if index == maxObjects && list.Elem.Kind == Struct {
+		return d.stop(Limit, "is longer than the limit of %d objects", maxObjects)
+	}
+	if d.items > maxItems {
+		return d.stop(Limit, "the record's lists together are longer than the limit of %d items", maxItems)
 	}
 	return nil
 }
 
-// These limits stop a few megabytes of "{}," from growing into gigabytes of structs.
-const maxObjects, maxItems = 100_000, 2_000_000
+func (d *decoder) readObject(n *Node, p unsafe.Pointer) faults {
+	if found := d.expect(jsontext.KindBeginObject); found != nil {
+		return found
+	}
+	extraField := n.byKey[extraKey]
+	if extraField == nil {
+		return d.readMembers(n, p)
+	}
 
-func (d *decoder) list(n *Node, p unsafe.Pointer) (all faults) {
-	if _, fault := d.token('['); fault != nil {
-		return fault
+	outer := d.extra
+	d.extra = extraObject{depth: d.in.StackDepth()}
+	all := d.readMembers(n, p)
+	own := d.extra
+	d.extra = outer
+	if d.stopped {
+		return all
 	}
-	if (*sliceHeader)(p).data == nil {
-		n.MakeList(p, 0)
-	}
-	for i := 0; d.in.PeekKind() != ']'; i++ {
-		if d.items++; i == maxObjects && n.Elem.Kind == Struct {
-			return append(all, d.stop(Limit, "is longer than the limit of %d objects", maxObjects)...)
-		} else if d.items > maxItems {
-			return append(all, d.stop(Limit, "the record's lists together are longer than the limit of %d items", maxItems)...)
-		}
-		if fault := d.value(n.Elem, n.grow(p)); fault != nil {
-			if all = all.add(index(i), fault); d.stopped {
-				return all
-			}
-		}
-	}
-	_, fault := d.token(']')
-	return append(all, fault...)
+	return all.addField(extraKey, own.store(extraField, p))
 }
 
-func (d *decoder) object(n *Node, p unsafe.Pointer) (all faults) {
-	if _, fault := d.token('{'); fault != nil {
-		return fault
-	}
-	own := n.byName[extraField]
-	if own != nil {
-		outer := d.extra
-		d.extra = &extra{depth: d.in.StackDepth()}
-		defer func() { d.extra = outer }()
-	}
-	var seen uint64
-	for d.in.PeekKind() != '}' {
-		token, fault := d.token('"')
-		if fault != nil {
-			return append(all, fault...)
+// readMembers reads the rest of an object, after its opening brace, into the struct at p.
+func (d *decoder) readMembers(n *Node, p unsafe.Pointer) faults {
+	var all faults
+	var seen uint64 // a bit for each field that has been read
+	for d.in.PeekKind() != jsontext.KindEndObject {
+		token, found := d.readToken(jsontext.KindString)
+		if found != nil {
+			return append(all, found...)
 		}
 		key := token.String()
-		if all = all.add(key, d.member(n, p, key, &seen)); d.stopped {
+		all = all.addField(key, d.readMember(n, p, key, &seen))
+		if d.stopped {
 			return all
 		}
 	}
-	if _, fault := d.token('}'); fault != nil {
-		return append(all, fault...)
+	if found := d.expect(jsontext.KindEndObject); found != nil {
+		return append(all, found...)
 	}
-	for i, f := range n.Fields {
-		if f.Optional || seen&(1<<i) != 0 {
-			continue
+
+	for i, field := range n.Fields {
+		if !field.Optional && seen&(1<<i) == 0 {
+			all = all.addMissing(n, field)
 		}
-		// A required key that is misspelt is one fault, not two.
-		if at := slices.IndexFunc(all, func(other Fault) bool { return other.Kind == MisspeltKey && n.nearest(other.Path) == f.Name }); at >= 0 {
-			all[at] = Fault{Path: f.Name, Message: fmt.Sprintf("is missing: %q stands in its place; did you mean %q?", all[at].Path, f.Name)}
-		} else {
-			all = all.add(f.Name, faultf("is missing"))
-		}
-	}
-	if own != nil && (d.extra.given || len(d.extra.members) > 0) {
-		object := slices.Concat([]byte("{"), d.extra.members, []byte("}"))
-		if !jsontext.Value(object).IsValid() {
-			return all.add(extraField, faultf("holds a key that also stands beside it"))
-		}
-		*(*[]byte)(own.Make(p)) = object
 	}
 	return all
 }
 
-func (d *decoder) member(n *Node, p unsafe.Pointer, key string, seen *uint64) faults {
-	f := n.byName[key]
-	if f != nil && f.Optional && d.in.PeekKind() == 'n' {
-		_, fault := d.token('n')
-		return fault
+// readMember reads the value of a key into the struct at p, and adds the key's field to seen.
+func (d *decoder) readMember(n *Node, p unsafe.Pointer, key string, seen *uint64) faults {
+	field := n.byKey[key]
+	switch {
+	case field == nil:
+		return d.readUnknown(n, key)
+	case field.Optional && d.in.PeekKind() == jsontext.KindNull:
+		return d.expect(jsontext.KindNull)
+	case key == extraKey:
+		return d.readUnknown(n, key)
 	}
-	if f == nil || key == extraField {
-		return d.unknown(n, key)
-	}
-	bit := uint64(1) << slices.Index(n.Fields, f)
+
+	// The tokenizer refuses a repeated key, but cannot know that a name and its alias are the same.
+	bit := uint64(1) << slices.Index(n.Fields, field)
 	if *seen&bit != 0 {
-		_, fault := d.raw()
-		return append(faultf("is given twice, as %s and as %s", f.Name, f.alias), fault...)
+		_, found := d.readRaw()
+		return append(brokenf("is given twice, as %s and as %s", field.Name, field.alias), found...)
 	}
 	*seen |= bit
-	value := f.Make(p)
-	if fault := d.value(f, value); fault != nil {
-		return fault
+
+	value := field.Make(p)
+	if found := d.readValue(field, value); found != nil {
+		return found
 	}
-	if f.Absent(p) { // only a field whose zero breaks a rule may use zero for absent: name that rule
-		return f.check(value)
+	if field.Absent(p) {
+		// The input gave a zero, such as "line_id": 0, which would pass for absent from here on. A field is only
+		// declared that way if its zero breaks a rule, so report that rule.
+		return field.check(value)
 	}
-	if f.Kind == JSON && key == f.Name {
-		*(*[]byte)(value) = unwrap(*(*[]byte)(value))
+	if field.Kind == JSON && key == field.Name { // an alias is no Parquet column, so its string is just a string
+		text := (*[]byte)(value)
+		*text = unwrap(*text)
 	}
 	return nil
-}
-
-// unknown keeps a member that has no field. The members of a given "extra" object join the others.
-func (d *decoder) unknown(n *Node, key string) faults {
-	kept := key
-	if d.extra != nil && d.in.StackDepth() > d.extra.depth {
-		steps := strings.Split(string(d.in.StackPointer()), "/")
-		kept = "/" + strings.Join(steps[d.extra.depth:], "/")
-	}
-	value, fault := d.raw()
-	if fault != nil {
-		return fault
-	}
-	if d.extra == nil {
-		return faultf("is not a known key")
-	}
-	if object := unwrap(value); n.byName[key] != nil && object.Kind() == '{' {
-		d.extra.given = true
-		d.extra.add(object[1 : len(object)-1])
-		return nil
-	}
-	name, _ := jsontext.AppendQuote(nil, kept) // it came from valid JSON
-	d.extra.add(slices.Concat(name, []byte(":"), value))
-	if meant := n.nearest(key); meant != "" && meant != key {
-		return faults{{Kind: MisspeltKey, Message: fmt.Sprintf("is not a known key; did you mean %q? It is kept in extra", meant)}}
-	}
-	return faults{{Kind: UnknownKey, Message: "is not a known key, and is kept in extra"}}
 }

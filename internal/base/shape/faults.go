@@ -3,68 +3,87 @@ package shape
 import (
 	"fmt"
 	"strconv"
-	"strings"
-
-	"github.com/agext/levenshtein"
 )
-
-// maxFaults bounds what is kept about one row.
-const maxFaults = 100
 
 // Fault is a broken rule at a place in a row.
 type Fault struct {
-	Path    string // such as dialog[2].roles; empty for the row itself
+	// Path is the place, such as dialog[2].roles. It is empty for the row itself.
+	Path    string
 	Message string
 	Kind    FaultKind
 }
 
-// FaultKind tells the faults of reading JSON apart.
+// FaultKind says what sort of problem a Fault is.
 type FaultKind int
 
-// The kinds of fault. The last two lose nothing: the key is kept in extra.
+// The kinds of fault.
 const (
+	// BrokenRule is a value that is missing, is of the wrong type, or breaks a rule of its tag.
 	BrokenRule FaultKind = iota
-	Syntax               // nothing after it could be read
-	Limit                // likewise
+	// Syntax is invalid JSON. Nothing after it was read.
+	Syntax
+	// Limit is a row that is too large or too deeply nested. Nothing after it was read.
+	Limit
+	// UnknownKey is a key that has no field. Nothing is lost, since it is kept in the field "extra".
 	UnknownKey
+	// MisspeltKey is an UnknownKey that is close to the name of a field.
 	MisspeltKey
 )
 
 // Fatal reports whether the fault ended the reading of its row.
-func (f Fault) Fatal() bool { return f.Kind == Syntax || f.Kind == Limit }
-
-// faults is nil for a valid row.
-type faults []Fault
-
-func faultf(format string, args ...any) faults {
-	return faults{{Message: fmt.Sprintf(format, args...)}}
+func (f Fault) Fatal() bool {
+	return f.Kind == Syntax || f.Kind == Limit
 }
 
-// add appends the faults of a field or an [index], with that step before their paths. Paths are built
-// on the way up, so a valid row pays nothing for them.
-func (all faults) add(step string, inner faults) faults {
-	for _, f := range inner {
-		if f.Path != "" && f.Path[0] != '[' {
-			f.Path = "." + f.Path
+// These limit the faults that are kept for one row. Broken rules have the higher limit, so that unknown keys, which
+// are only warnings, cannot crowd them out. A fatal fault is always kept.
+const (
+	maxFaults      = 100
+	maxBrokenRules = 2 * maxFaults
+)
+
+// faults is nil for a valid value.
+type faults []Fault
+
+// faultf returns one fault about the current value.
+func faultf(kind FaultKind, format string, args ...any) faults {
+	return faults{{Kind: kind, Message: fmt.Sprintf(format, args...)}}
+}
+
+// brokenf returns one BrokenRule about the current value.
+func brokenf(format string, args ...any) faults {
+	return faultf(BrokenRule, format, args...)
+}
+
+// addField appends the faults of a struct's field, and puts the field's name before their paths. Paths are built
+// on the way back up the tree, so that a valid row pays nothing for them.
+func (all faults) addField(name string, inner faults) faults {
+	for _, fault := range inner {
+		if !all.hasRoomFor(fault) {
+			continue
 		}
-		// Unknown keys must not crowd out an error.
-		if f.Path = step + f.Path; len(all) < maxFaults || f.Kind == BrokenRule && len(all) < 2*maxFaults || f.Fatal() {
-			all = append(all, f)
+		if fault.Path == "" || fault.Path[0] == '[' {
+			fault.Path = name + fault.Path
+		} else {
+			fault.Path = name + "." + fault.Path
 		}
+		all = append(all, fault)
 	}
 	return all
 }
 
-func index(i int) string { return "[" + strconv.Itoa(i) + "]" }
+// addItem is addField for the item of a list.
+func (all faults) addItem(index int, inner faults) faults {
+	return all.addField("["+strconv.Itoa(index)+"]", inner)
+}
 
-// nearest returns the struct's field that a key is most likely a misspelling of, or "".
-func (n *Node) nearest(key string) (name string) {
-	fold := strings.NewReplacer("_", "", "-", "", " ", "").Replace
-	least := min(len(key)/3, 2) + 1
-	for i := 0; i < len(n.Fields) && len(key) < 64; i++ {
-		if distance := levenshtein.Distance(fold(strings.ToLower(key)), fold(n.Fields[i].Name), nil); distance < least {
-			name, least = n.Fields[i].Name, distance
-		}
+func (all faults) hasRoomFor(fault Fault) bool {
+	switch {
+	case fault.Fatal():
+		return true
+	case fault.Kind == BrokenRule:
+		return len(all) < maxBrokenRules
+	default:
+		return len(all) < maxFaults
 	}
-	return name
 }

@@ -5,59 +5,90 @@ import (
 	"unsafe"
 )
 
-// Pack appends a row in a form that is quick to write and read, and is for one process's own temporary
-// files. The node must be Of[T], and hold only strings, integers, lists and structs.
-func Pack[T any](n *Node, to []byte, row *T) []byte { return n.pack(to, unsafe.Pointer(row)) }
+// In a packed row, an integer is a varint. A string or a list is its length as a varint, and then its bytes or its
+// items. Each field of a struct is one of these marks, and then its value if it is present.
+const (
+	markAbsent  = 0
+	markPresent = 1
+)
 
-func (n *Node) pack(b []byte, p unsafe.Pointer) []byte {
-	switch n.Kind {
-	case String:
-		return append(binary.AppendUvarint(b, uint64(len(*(*string)(p)))), *(*string)(p)...)
-	case Int:
-		return binary.AppendUvarint(b, uint64(*(*int)(p)))
-	case List:
-		b = binary.AppendUvarint(b, uint64(n.Len(p)))
-		for i := range n.Len(p) {
-			b = n.Elem.pack(b, n.Item(p, i))
-		}
-		return b
-	case Struct:
-		for _, f := range n.Fields {
-			if f.Absent(p) {
-				b = append(b, 0)
-			} else {
-				b = f.pack(append(b, 1), f.Value(p))
-			}
-		}
-		return b
-	}
-	panic("shape: cannot pack " + n.Name)
+// Pack appends row to buffer, in a form that is quick to write and to read. The form has no names and no version,
+// so it is only for a process's own temporary files. The node must be Of[T], and the row may hold only strings,
+// integers, lists and structs.
+func Pack[T any](n *Node, buffer []byte, row *T) []byte {
+	return n.pack(buffer, unsafe.Pointer(row))
 }
 
-// Unpack fills a zero row from what Pack made, and keeps nothing of that.
-func Unpack[T any](n *Node, packed []byte, row *T) { n.unpack(string(packed), unsafe.Pointer(row)) }
-
-func (n *Node) unpack(s string, p unsafe.Pointer) (rest string) {
-	if n.Kind == Struct {
-		for _, f := range n.Fields {
-			present := s[0] == 1
-			if s = s[1:]; present {
-				s = f.unpack(s, f.Make(p))
-			}
-		}
-		return s
-	}
-	number, size := binary.Uvarint(unsafe.Slice(unsafe.StringData(s), len(s)))
-	switch s = s[size:]; n.Kind {
+func (n *Node) pack(buffer []byte, p unsafe.Pointer) []byte {
+	switch n.Kind {
 	case String:
-		*(*string)(p), s = s[:number], s[number:]
+		text := *(*string)(p)
+		buffer = binary.AppendUvarint(buffer, uint64(len(text)))
+		return append(buffer, text...)
 	case Int:
-		*(*int)(p) = int(number)
+		return binary.AppendUvarint(buffer, uint64(*(*int)(p)))
 	case List:
-		n.MakeList(p, int(number))
-		for i := range int(number) {
-			s = n.Elem.unpack(s, n.Item(p, i))
+		buffer = binary.AppendUvarint(buffer, uint64(n.Len(p)))
+		for i := range n.Len(p) {
+			buffer = n.Elem.pack(buffer, n.Item(p, i))
+		}
+		return buffer
+	case Struct:
+		for _, field := range n.Fields {
+			if field.Absent(p) {
+				buffer = append(buffer, markAbsent)
+				continue
+			}
+			buffer = append(buffer, markPresent)
+			buffer = field.pack(buffer, field.Value(p))
+		}
+		return buffer
+	default:
+		panic("shape: cannot pack " + n.Name)
+	}
+}
+
+// Unpack fills a zero row from what Pack made. The row keeps no reference to packed.
+func Unpack[T any](n *Node, packed []byte, row *T) {
+	// All strings of the row are cut from this one copy.
+	n.unpack(string(packed), unsafe.Pointer(row))
+}
+
+// unpack stores the value at the start of packed at p, and returns the rest.
+func (n *Node) unpack(packed string, p unsafe.Pointer) string {
+	if n.Kind == Struct {
+		return n.unpackStruct(packed, p)
+	}
+
+	number, rest := cutVarint(packed)
+	switch n.Kind {
+	case String:
+		*(*string)(p) = rest[:number]
+		rest = rest[number:]
+	case Int:
+		*(*int)(p) = number
+	case List:
+		n.MakeList(p, number)
+		for i := range number {
+			rest = n.Elem.unpack(rest, n.Item(p, i))
 		}
 	}
-	return s
+	return rest
+}
+
+func (n *Node) unpackStruct(packed string, p unsafe.Pointer) string {
+	for _, field := range n.Fields {
+		mark := packed[0]
+		packed = packed[1:]
+		if mark == markPresent {
+			packed = field.unpack(packed, field.Make(p))
+		}
+	}
+	return packed
+}
+
+// cutVarint returns the number at the start of packed, and what follows it.
+func cutVarint(packed string) (number int, rest string) {
+	value, size := binary.Uvarint(unsafe.Slice(unsafe.StringData(packed), len(packed))) // without a copy
+	return int(value), packed[size:]
 }
