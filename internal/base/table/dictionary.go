@@ -6,92 +6,126 @@ import (
 	"unsafe"
 )
 
-// dictionary numbers a column's distinct values in the order in which they come. Unlike a map, it holds no
-// pointers for the collector to follow, and its values are the dictionary page as they stand.
+// dictionary gives each distinct value of a column an index, in the order in which they first come.
+//
+// It is a hash table with linear probing. Unlike a Go map, it holds no pointers for the garbage collector to follow,
+// and it keeps its values in the very form that the dictionary page needs.
 type dictionary struct {
-	sized  bool   // a value has its length before it
-	values []byte // in the plain encoding
-	count  int
-	slots  []slot // at most half are taken
-	seed   maphash.Seed
-	// recent remembers where the first few texts lay in memory, since adapters share their roles and tasks.
-	recent [4]string
-	small  [256]uint32 // one more than the index of each small number
+	holdsTexts bool   // and not numbers
+	values     []byte // in Parquet's plain encoding
+	count      int
+
+	slots []slot // their number is a power of two, and at most half of them are taken
+	seed  maphash.Seed
+
+	// Two shortcuts save the hashing of the commonest values. firstTexts are the values with the lowest indices. They
+	// are recognised by their address, since adapters use the same constants for the roles and tasks of every turn.
+	// smallNumbers holds, for each small number, one more than its index, or 0 if it has none yet.
+	firstTexts   [4]string
+	smallNumbers [256]uint32
 }
 
 type slot struct {
-	hash       uint32 // 0 in a free one
-	index      uint32
-	from, size uint32 // in values
+	hash        uint32 // with takenBit set; 0 if the slot is free
+	index       uint32
+	start, size uint32 // where the value lies in values
 }
 
-func (d *dictionary) text(text string) uint32 {
-	for i := range min(d.count, len(d.recent)) {
-		if known := d.recent[i]; unsafe.StringData(known) == unsafe.StringData(text) && len(known) == len(text) {
+const (
+	takenBit     = 1 << 31
+	minSlots     = 16
+	growthFactor = 4
+)
+
+// textIndex returns the index of a text, which is added if it is new.
+func (d *dictionary) textIndex(text string) uint32 {
+	for i := range min(d.count, len(d.firstTexts)) {
+		known := d.firstTexts[i]
+		if unsafe.StringData(known) == unsafe.StringData(text) && len(known) == len(text) {
 			return uint32(i)
 		}
 	}
-	index := d.find(text)
-	if int(index) < len(d.recent) {
-		d.recent[index] = text
+
+	index := d.findOrAdd(text)
+	if int(index) < len(d.firstTexts) {
+		d.firstTexts[index] = text
 	}
 	return index
 }
 
-func (d *dictionary) number(n uint64) uint32 {
-	if n < uint64(len(d.small)) && d.small[n] != 0 {
-		return d.small[n] - 1
+// numberIndex returns the index of the 64 bits of an integer or a float, which are added if they are new.
+func (d *dictionary) numberIndex(number uint64) uint32 {
+	small := number < uint64(len(d.smallNumbers))
+	if small && d.smallNumbers[number] != 0 {
+		return d.smallNumbers[number] - 1
 	}
+
 	var encoded [8]byte
-	binary.LittleEndian.PutUint64(encoded[:], n)
-	index := d.find(string(encoded[:]))
-	if n < uint64(len(d.small)) {
-		d.small[n] = index + 1
+	binary.LittleEndian.PutUint64(encoded[:], number)
+	index := d.findOrAdd(string(encoded[:]))
+	if small {
+		d.smallNumbers[number] = index + 1
 	}
 	return index
 }
 
-func (d *dictionary) find(value string) uint32 {
+func (d *dictionary) findOrAdd(value string) uint32 {
 	if 2*d.count >= len(d.slots) {
 		d.grow()
 	}
-	hash := uint32(maphash.String(d.seed, value)) | 1<<31
-	for at := hash; ; at++ {
-		s := &d.slots[at&uint32(len(d.slots)-1)]
-		if s.hash == hash && string(d.values[s.from:s.from+s.size]) == value {
+
+	hash := uint32(maphash.String(d.seed, value)) | takenBit
+	for position := hash; ; position++ {
+		s := d.slotAt(position)
+		if s.hash == 0 {
+			*s = d.add(value, hash)
 			return s.index
 		}
-		if s.hash != 0 {
-			continue
+		if s.hash == hash && string(d.values[s.start:s.start+s.size]) == value {
+			return s.index
 		}
-		if d.sized {
-			d.values = appendText(d.values, value)
-		} else {
-			d.values = append(d.values, value...)
-		}
-		*s = slot{hash: hash, index: uint32(d.count), from: uint32(len(d.values) - len(value)), size: uint32(len(value))}
-		d.count++
-		return s.index
 	}
+}
+
+// slotAt returns the slot at a position, which wraps around at the table's end.
+func (d *dictionary) slotAt(position uint32) *slot {
+	return &d.slots[position&uint32(len(d.slots)-1)]
+}
+
+// add appends a new value, and returns the contents of its slot.
+func (d *dictionary) add(value string, hash uint32) slot {
+	if d.holdsTexts {
+		d.values = appendText(d.values, value)
+	} else {
+		d.values = append(d.values, value...)
+	}
+	index := d.count
+	d.count++
+	return slot{hash: hash, index: uint32(index), start: uint32(len(d.values) - len(value)), size: uint32(len(value))}
 }
 
 func (d *dictionary) grow() {
 	old := d.slots
-	if d.slots = make([]slot, max(16, 4*len(old))); old == nil {
-		d.seed = maphash.MakeSeed()
+	if old == nil {
+		d.seed = maphash.MakeSeed() // it is random, but neither the indices nor the values depend on it
 	}
+
+	d.slots = make([]slot, max(minSlots, growthFactor*len(old)))
 	for _, s := range old {
-		for at := s.hash; s.hash != 0; at++ {
-			if free := &d.slots[at&uint32(len(d.slots)-1)]; free.hash == 0 {
-				*free = s
-				break
-			}
+		if s.hash == 0 {
+			continue
 		}
+		position := s.hash
+		for d.slotAt(position).hash != 0 {
+			position++
+		}
+		*d.slotAt(position) = s
 	}
 }
 
-// width returns the bits for an index. It rounds up to what divides into bytes, for zstd to find repeats.
-func (d *dictionary) width() int {
+// indexWidth returns the number of bits for an index. It rounds up to a width that keeps indices in step with bytes,
+// because zstd finds only repeats of whole bytes.
+func (d *dictionary) indexWidth() int {
 	for _, width := range [...]int{1, 2, 4, 8, 16, 24} {
 		if d.count <= 1<<width {
 			return width
@@ -100,9 +134,11 @@ func (d *dictionary) width() int {
 	return 32
 }
 
+// reset forgets the values and keeps the buffers.
 func (d *dictionary) reset() {
-	if d.count > 0 {
-		clear(d.slots)
-		*d = dictionary{sized: d.sized, values: d.values[:0], slots: d.slots, seed: d.seed}
+	if d.count == 0 {
+		return
 	}
+	clear(d.slots)
+	*d = dictionary{holdsTexts: d.holdsTexts, values: d.values[:0], slots: d.slots, seed: d.seed}
 }

@@ -14,159 +14,184 @@ import (
 	"github.com/babizoo/babizoo/internal/base/shape"
 )
 
-// Values are encoded as they come, and not by Arrow's column writers. Those need every value kept until the
-// row group ends, and encode the same levels again for each of some 80 empty columns, which together was
-// more than half of a conversion's time. BenchmarkWriter measures it.
+// We encode the levels and values of a page ourselves, as they come. Arrow's column writers need every value to be
+// kept until the row group ends, and encode the same levels again for each of some 80 empty columns. Together that
+// takes more than half of a conversion's time. BenchmarkWriter in package unified measures this code.
 
-const pageBytes = 1 << 20
+const (
+	// pageBytes is the size of plain values at which a page ends. A column with a dictionary has a single page.
+	pageBytes = 1 << 20
+	// lengthBytes is the size of the length that Parquet puts before a text, and before a page's levels.
+	lengthBytes = 4
+)
 
-// level is a definition level, above repBits of a repetition level.
+// level holds both levels of a value or a null: the definition level, shifted left by repBits, and the repetition
+// level in the bits below.
 type level = uint8
 
-const repBits = 3
+const (
+	repBits = 3
+	defBits = 8 - repBits
+)
+
+// levelWidths are the numbers of bits that a column's levels take in a page. A level that is always 0 takes none.
+type levelWidths struct {
+	def, rep int
+}
 
 // page is a compressed V1 data page.
 type page struct {
-	data         []byte
-	levels, size int
+	data             []byte
+	levels           int // the number of values and nulls
+	uncompressedSize int
 }
 
-// chunk is a column of a row group. Its pages hold indices if it has a dictionary, and else plain values.
+// chunk is one column of a row group. Its pages hold indices if it has a dictionary, and else plain values.
 type chunk struct {
 	dictionary *dictionary
 	pages      []page
 }
 
-// scratch holds the buffers that one file's columns take turns with.
-type scratch struct{ encoded, compressed, indices []byte }
-
-// column encodes a leaf's values.
-type column struct {
-	*scratch
-	kind               shape.Kind
-	defWidth, repWidth int
-
-	plain []byte // the values of the open page
-	pages []page
-
-	dictionary *dictionary // nil in a plain column
-	numbers    []uint32
+// scratch holds the buffers that the columns of one file use in turn.
+type scratch struct {
+	indices, uncompressed, compressed []byte
 }
 
-func newColumn(n *node, maxRep int16, shared *scratch) *column {
-	c := &column{scratch: shared, kind: n.Kind, defWidth: bits.Len16(uint16(n.def)), repWidth: bits.Len16(uint16(maxRep))}
-	if c.repWidth > repBits || c.defWidth > 8-repBits {
-		panic("columns: " + n.Name + " is nested too deep")
+// column encodes the values of a leaf.
+type column struct {
+	kind    shape.Kind
+	widths  levelWidths
+	scratch *scratch
+
+	// A plain column has these.
+	values []byte // of the open page
+	pages  []page // those that have ended
+
+	// Any other column has these.
+	dictionary *dictionary
+	indices    []uint32
+}
+
+func newColumn(leaf *shape.Node, at depth, shared *scratch) *column {
+	widths := levelWidths{def: bits.Len(uint(at.def)), rep: bits.Len(uint(at.rep))}
+	if widths.def > defBits || widths.rep > repBits {
+		panic("table: " + leaf.Name + " is nested too deep")
 	}
-	if !n.Plain {
-		c.dictionary = &dictionary{sized: n.Kind == shape.String}
+
+	c := &column{kind: leaf.Kind, widths: widths, scratch: shared}
+	if !leaf.Plain {
+		c.dictionary = &dictionary{holdsTexts: leaf.Kind == shape.String}
 	}
 	return c
 }
 
-// add adds the value at p, and returns the length of its text.
+// add adds the value at p. It returns the length of a text, and 0 for a number.
 func (c *column) add(p unsafe.Pointer) int {
-	if c.kind == shape.String || c.kind == shape.JSON {
-		text := *(*string)(p) // a slice starts as a string does: address, then length
+	var number uint64
+	switch c.kind {
+	case shape.Int:
+		number = uint64(*(*int)(p))
+	case shape.Float:
+		number = math.Float64bits(*(*float64)(p))
+	default:
+		// This reads JSON too, because a []byte starts as a string does: with its address, and then its length.
+		text := *(*string)(p)
 		if c.dictionary != nil {
-			c.numbers = append(c.numbers, c.dictionary.text(text))
+			c.indices = append(c.indices, c.dictionary.textIndex(text))
 		} else {
-			c.plain = appendText(c.plain, text)
+			c.values = appendText(c.values, text)
 		}
 		return len(text)
 	}
-	var number uint64
-	if c.kind == shape.Int {
-		number = uint64(*(*int)(p))
-	} else {
-		number = math.Float64bits(*(*float64)(p))
-	}
+
 	if c.dictionary != nil {
-		c.numbers = append(c.numbers, c.dictionary.number(number))
+		c.indices = append(c.indices, c.dictionary.numberIndex(number))
 	} else {
-		c.plain = binary.LittleEndian.AppendUint64(c.plain, number)
+		c.values = binary.LittleEndian.AppendUint64(c.values, number)
 	}
 	return 0
 }
 
-// appendText doubles a full buffer, where append would copy a large one again and again.
-func appendText(b []byte, text string) []byte {
-	if size := 4 + len(text); size > cap(b)-len(b) {
-		b = slices.Grow(b, max(size, len(b)))
+// appendText appends a text in the plain encoding: its length, and then its bytes.
+func appendText(buffer []byte, text string) []byte {
+	// Double a full buffer. append grows a large one by only a quarter, and so copies it again and again.
+	if size := lengthBytes + len(text); size > cap(buffer)-len(buffer) {
+		buffer = slices.Grow(buffer, max(size, len(buffer)))
 	}
-	return append(binary.LittleEndian.AppendUint32(b, uint32(len(text))), text...)
+	buffer = binary.LittleEndian.AppendUint32(buffer, uint32(len(text)))
+	return append(buffer, text...)
 }
 
+func (c *column) pageIsFull() bool {
+	return len(c.values) >= pageBytes
+}
+
+// endPage makes a page of the plain values so far, which have the given levels.
 func (c *column) endPage(levels []level) {
-	c.pages, c.plain = append(c.pages, c.newPage(levels, c.plain)), c.plain[:0]
+	c.pages = append(c.pages, c.newPage(levels, c.values))
+	c.values = c.values[:0]
 }
 
+// finish ends the column's last page, which has the given levels, and returns the chunk.
 func (c *column) finish(levels []level) chunk {
-	if len(c.numbers) == 0 {
+	if len(c.indices) == 0 {
 		c.endPage(levels)
 		return chunk{pages: c.pages}
 	}
-	width := c.dictionary.width()
-	c.indices = appendPacked(append(c.indices[:0], byte(width)), c.numbers, 0, math.MaxUint32, width)
-	return chunk{c.dictionary, []page{c.newPage(levels, c.indices)}}
+
+	width := c.dictionary.indexWidth()
+	encoded := append(c.scratch.indices[:0], byte(width))
+	encoded = appendHybrid(encoded, c.indices, 0, width)
+	c.scratch.indices = encoded
+	return chunk{dictionary: c.dictionary, pages: []page{c.newPage(levels, encoded)}}
 }
 
+// reset forgets the row group and keeps the buffers.
 func (c *column) reset() {
-	if c.plain, c.pages, c.numbers = c.plain[:0], nil, c.numbers[:0]; c.dictionary != nil {
+	c.values = c.values[:0]
+	c.pages = nil
+	c.indices = c.indices[:0]
+	if c.dictionary != nil {
 		c.dictionary.reset()
 	}
 }
 
-// compressor may be used from several goroutines.
+// newPage puts the levels before the encoded values, and compresses the whole.
+func (c *column) newPage(levels []level, values []byte) page {
+	content := values
+	if c.widths.def > 0 { // a column without definition levels is in no list, and so has no levels at all
+		content = appendLevels(c.scratch.uncompressed[:0], levels, 0, c.widths.rep)
+		content = appendLevels(content, levels, repBits, c.widths.def)
+		content = append(content, values...)
+		c.scratch.uncompressed = content
+	}
+
+	c.scratch.compressed = compressor().EncodeAll(content, c.scratch.compressed[:0])
+	return page{data: bytes.Clone(c.scratch.compressed), levels: len(levels), uncompressedSize: len(content)}
+}
+
+// appendLevels appends one of the two kinds of level, after its length in bytes.
+func appendLevels(buffer []byte, levels []level, shift, width int) []byte {
+	if width == 0 {
+		return buffer
+	}
+	start := len(buffer)
+	buffer = append(buffer, make([]byte, lengthBytes)...)
+	buffer = appendHybrid(buffer, levels, shift, width)
+	binary.LittleEndian.PutUint32(buffer[start:], uint32(len(buffer)-start-lengthBytes))
+	return buffer
+}
+
+// compressor returns the one zstd encoder, which is costly to make and safe to use from several goroutines.
 var compressor = sync.OnceValue(func() *zstd.Encoder {
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
-		zstd.WithAllLitEntropyCompression(true), zstd.WithWindowSize(pageBytes))
+	encoder, err := zstd.NewWriter(nil,
+		zstd.WithEncoderLevel(zstd.SpeedFastest),
+		zstd.WithEncoderCRC(false),
+		zstd.WithAllLitEntropyCompression(true),
+		zstd.WithWindowSize(pageBytes),
+	)
 	if err != nil {
-		panic(err)
+		panic(err) // only invalid options cause one
 	}
 	return encoder
 })
-
-func (c *column) newPage(levels []level, values []byte) page {
-	encoded := values
-	if c.defWidth > 0 {
-		encoded = appendLevels(c.encoded[:0], levels, 0, 1<<repBits-1, c.repWidth)
-		encoded = append(appendLevels(encoded, levels, repBits, math.MaxUint8, c.defWidth), values...)
-		c.encoded = encoded
-	}
-	c.compressed = compressor().EncodeAll(encoded, c.compressed[:0])
-	return page{bytes.Clone(c.compressed), len(levels), len(encoded)}
-}
-
-func appendLevels(b []byte, levels []level, shift uint, mask level, width int) []byte {
-	if width == 0 {
-		return b
-	}
-	start := len(b)
-	b = appendPacked(append(b, 0, 0, 0, 0), levels, shift, mask, width)
-	binary.LittleEndian.PutUint32(b[start:], uint32(len(b)-start-4))
-	return b
-}
-
-// appendPacked appends some bits of each number in Parquet's hybrid encoding: as one repeated value if
-// they are all the same, and else bit-packed. Shorter repeats are left to zstd.
-func appendPacked[N uint8 | uint32](b []byte, numbers []N, shift uint, mask N, width int) []byte {
-	first := numbers[0] >> shift & mask
-	if !slices.ContainsFunc(numbers, func(n N) bool { return n>>shift&mask != first }) {
-		b = binary.AppendUvarint(b, uint64(len(numbers))<<1)
-		return binary.LittleEndian.AppendUint32(b, uint32(first))[:len(b)+(width+7)/8]
-	}
-	groups := (len(numbers) + 7) / 8
-	b = binary.AppendUvarint(b, uint64(groups)<<1|1)
-	end := len(b) + groups*width
-	var held uint64
-	count := 0
-	for _, n := range numbers {
-		held |= uint64(n>>(shift&7)&mask) << (count & 63)
-		if count += width; count >= 32 {
-			b, held, count = binary.LittleEndian.AppendUint32(b, uint32(held)), held>>32, count-32
-		}
-	}
-	b = binary.LittleEndian.AppendUint32(b, uint32(held))
-	return append(b, make([]byte, 32)...)[:end] // zeros fill the last group
-}

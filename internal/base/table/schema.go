@@ -1,4 +1,3 @@
-// Package table writes and reads Parquet for any row struct that package shape can describe.
 package table
 
 import (
@@ -8,88 +7,77 @@ import (
 	"github.com/babizoo/babizoo/internal/base/shape"
 )
 
-// node is a shape node with its Parquet levels and, for the row group being read, its data.
-type node struct {
-	*shape.Node
-	children []*node // a struct's fields, or a list's one element
-	def      int16   // the definition level at which the node is present
-	rep      int16   // of a list: the repetition level of its items after the first
-	column   int     // the first leaf at or below the node
+// Arrow takes these for "none".
+const (
+	noFieldID     = -1
+	noFixedLength = -1
+)
 
-	// active says that the node is present somewhere in the row group.
-	active     bool
-	defs, reps []int16
-	texts      []parquet.ByteArray
-	ints       []int64
-	floats     []float64
-
-	level, value int // the reader's place in the levels and the values
+// depth is how deep a node lies in its row, in Parquet's terms.
+type depth struct {
+	def int16 // the definition level from which the node is present
+	rep int16 // the number of lists around the node, which is the highest repetition level that it can start at
 }
 
-func newTree(root *shape.Node) *node {
-	columns := 0
-	var grow func(s *shape.Node, def, rep int16) *node
-	grow = func(s *shape.Node, def, rep int16) *node {
-		if s.Optional {
-			def++
-		}
-		n := &node{Node: s, def: def, column: columns}
-		switch s.Kind {
-		case shape.Struct:
-			for _, f := range s.Fields {
-				n.children = append(n.children, grow(f, def, rep))
-			}
-		case shape.List:
-			n.rep = rep + 1
-			n.children = []*node{grow(s.Elem, def+1, n.rep)}
-		default:
-			columns++
-		}
-		return n
+// ofField returns the depth of a field of the struct at d.
+func (d depth) ofField(field *shape.Node) depth {
+	if field.Optional {
+		d.def++
 	}
-	return grow(root, 0, 0)
+	return d
 }
 
-// reset forgets the row group and keeps the buffers.
-func (n *node) reset() {
-	clear(n.texts) // let go of the rows' strings
-	n.active, n.level, n.value = false, 0, 0
-	n.defs, n.reps, n.texts, n.ints, n.floats = n.defs[:0], n.reps[:0], n.texts[:0], n.ints[:0], n.floats[:0]
-	for _, child := range n.children {
-		child.reset()
-	}
+// ofItems returns the depth of the items of the list at d.
+func (d depth) ofItems() depth {
+	return depth{def: d.def + 1, rep: d.rep + 1}
 }
 
-const noFieldID = -1
-
-func parquetSchema(root *shape.Node) *schema.Schema {
-	return schema.NewSchema(parquetNode(root, "schema").(*schema.GroupNode))
+// parquetSchema returns the schema of a file of such rows.
+func parquetSchema(row *shape.Node) *schema.Schema {
+	return schema.NewSchema(parquetStruct(row, "schema"))
 }
 
-// parquetNode uses the three-level form of lists. JSON text is a plain string: readers turn the
-// JSON logical type into an extension type that not all of their users take.
-func parquetNode(s *shape.Node, name string) schema.Node {
-	repetition := parquet.Repetitions.Required
-	if s.Optional {
-		repetition = parquet.Repetitions.Optional
-	}
-	switch s.Kind {
-	case shape.Int:
-		return schema.NewInt64Node(name, repetition, noFieldID)
-	case shape.Float:
-		return schema.NewFloat64Node(name, repetition, noFieldID)
+func parquetNode(n *shape.Node, name string) schema.Node {
+	switch n.Kind {
 	case shape.Struct:
-		var fields schema.FieldList
-		for _, f := range s.Fields {
-			fields = append(fields, parquetNode(f, f.Name))
-		}
-		return schema.Must(schema.NewGroupNode(name, repetition, fields, noFieldID))
+		return parquetStruct(n, name)
 	case shape.List:
-		element := schema.FieldList{parquetNode(s.Elem, "element")}
-		items := schema.Must(schema.NewGroupNode("list", parquet.Repetitions.Repeated, element, noFieldID))
-		return schema.Must(schema.NewGroupNodeLogical(
-			name, repetition, schema.FieldList{items}, schema.NewListLogicalType(), noFieldID))
+		return parquetList(n, name)
+	case shape.Int:
+		return schema.NewInt64Node(name, repetitionOf(n), noFieldID)
+	case shape.Float:
+		return schema.NewFloat64Node(name, repetitionOf(n), noFieldID)
+	default:
+		// JSON text is a plain string too. Readers turn Parquet's JSON type into an extension type, which not all
+		// the programs built on them accept.
+		return schema.Must(schema.NewPrimitiveNodeLogical(
+			name, repetitionOf(n), schema.StringLogicalType{}, parquet.Types.ByteArray, noFixedLength, noFieldID))
 	}
-	return schema.Must(schema.NewPrimitiveNodeLogical(
-		name, repetition, schema.StringLogicalType{}, parquet.Types.ByteArray, -1, noFieldID))
+}
+
+func parquetStruct(n *shape.Node, name string) *schema.GroupNode {
+	var fields schema.FieldList
+	for _, field := range n.Fields {
+		fields = append(fields, parquetNode(field, field.Name))
+	}
+	return schema.MustGroup(schema.NewGroupNode(name, repetitionOf(n), fields, noFieldID))
+}
+
+// parquetList returns a list in the standard three-level form: NAME, the repeated group "list", and "element".
+func parquetList(n *shape.Node, name string) *schema.GroupNode {
+	element := schema.FieldList{parquetNode(n.Elem, "element")}
+	repeated := schema.MustGroup(schema.NewGroupNode("list", parquet.Repetitions.Repeated, element, noFieldID))
+	return schema.MustGroup(schema.NewGroupNodeLogical(
+		name, repetitionOf(n), schema.FieldList{repeated}, schema.NewListLogicalType(), noFieldID))
+}
+
+func repetitionOf(n *shape.Node) parquet.Repetition {
+	if n.Optional {
+		return parquet.Repetitions.Optional
+	}
+	return parquet.Repetitions.Required
+}
+
+func isRepeated(node schema.Node) bool {
+	return node.RepetitionType() == parquet.Repetitions.Repeated
 }

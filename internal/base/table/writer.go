@@ -1,3 +1,15 @@
+// Package table writes rows as Parquet or JSONL, and reads them back from Parquet. A row is any struct that package
+// shape can describe. It also turns the Parquet files of other programs, whatever their schema, into JSONL.
+//
+// Parquet stores each leaf of a row's tree as a column, and the nesting as two numbers beside every value and every
+// null. The definition level counts how many of the optional fields and lists on the way to the leaf are there: a
+// null has a lower one than a value. The repetition level says which of the enclosing lists begins a new item at
+// this place, and is 0 at the start of a row. For a required list of strings:
+//
+//	row          value  definition  repetition
+//	["a", "b"]   a      1           0
+//	             b      1           1
+//	[]           none   0           0
 package table
 
 import (
@@ -28,6 +40,7 @@ func NewWriter[T any](out io.Writer, format string, unused ...string) *Writer[T]
 		parquet := NewParquetWriter[T](out, unused...)
 		return &Writer[T]{write: parquet.Write, close: parquet.Close}
 	}
+
 	buffer := bufio.NewWriter(out)
 	encoder := jsonio.NewEncoder(buffer)
 	return &Writer[T]{
@@ -36,7 +49,7 @@ func NewWriter[T any](out io.Writer, format string, unused ...string) *Writer[T]
 	}
 }
 
-// Write adds a row, and keeps no reference to it.
+// Write adds a row. The caller may change the row afterwards.
 func (w *Writer[T]) Write(row *T) error {
 	w.rows++
 	return w.write(row)
