@@ -11,27 +11,34 @@ import (
 
 // BenchmarkJobs is for profiles of whole jobs, on the folder that $BABIZOO_BENCH names.
 func BenchmarkJobs(b *testing.B) {
-	sources, out := []string{os.Getenv("BABIZOO_BENCH")}, b.TempDir()
-	if sources[0] == "" {
+	folder := os.Getenv("BABIZOO_BENCH")
+	if folder == "" {
 		b.Skip("BABIZOO_BENCH is not set")
 	}
+	sources := []string{folder}
+	out := b.TempDir()
+
 	b.Run("convert", func(b *testing.B) {
 		for b.Loop() {
-			_, err := pipeline.Convert(b.Context(), sources, out, with(flags{}))
+			_, err := pipeline.Convert(b.Context(), sources, out, options())
 			ct.Must(b, err)
 		}
 	})
+
 	b.Run("build", func(b *testing.B) {
 		for b.Loop() {
-			_, err := pipeline.Build(b.Context(), sources, out, with(flags{}))
+			_, err := pipeline.Build(b.Context(), sources, out, options())
 			ct.Must(b, err)
 		}
 	})
+
 	b.Run("validate", func(b *testing.B) {
-		_, err := pipeline.Convert(b.Context(), sources, out, with(flags{Format: "jsonl"}))
+		_, err := pipeline.Convert(b.Context(), sources, out, withBuiltin(pipeline.Options{Format: "jsonl"}))
 		ct.Must(b, err)
+		shards := []string{filepath.Join(out, "records")}
+
 		for b.Loop() {
-			_, err := pipeline.Validate(b.Context(), []string{filepath.Join(out, "records")}, pipeline.ValidateOptions{Options: with(flags{})})
+			_, err := pipeline.Validate(b.Context(), shards, pipeline.ValidateOptions{Options: options()})
 			ct.Must(b, err)
 		}
 	})

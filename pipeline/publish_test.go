@@ -1,9 +1,8 @@
 package pipeline_test
 
 import (
-	"context"
 	"errors"
-	"maps"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,61 +12,112 @@ import (
 	"github.com/babizoo/babizoo/pipeline"
 )
 
-func build(ctx context.Context, source, out string, o pipeline.Options) error {
-	_, err := pipeline.Build(ctx, []string{source}, out, o)
-	return err
-}
+func TestARebuild(t *testing.T) {
+	t.Parallel()
+	first := ct.Files{"qa1_train.txt": story, "qa2_train.txt": story}.Write(t)
+	before := readFolder(t, ct.Build(t, options(), first).Folder)
+	before["notes.txt"] = "mine"
 
-func TestARebuildReplacesOnlyWhatItWrote(t *testing.T) {
-	out := ct.Build(t, options(), ct.Files{"qa1_train.txt": story, "qa2_train.txt": story}.Write(t)).Folder
-	ct.Must(t, os.WriteFile(filepath.Join(out, "notes.txt"), []byte("mine"), 0o666))
-	before := tree(t, out)
-	if build(t.Context(), ct.Files{"qa1_train.txt": story + "3 Q?\tx\t9\n"}.Write(t), out, options()) == nil || !maps.Equal(tree(t, out), before) {
-		t.Error("a failed build changed the earlier corpus")
-	}
+	t.Run("that fails changes nothing", func(t *testing.T) {
+		out := before.Write(t)
+		source := ct.Files{"qa1_train.txt": story + "3 Q?\tx\t9\n"}.Write(t)
 
-	second := ct.Files{"qa1_train.txt": story + story}.Write(t)
-	ct.Must(t, build(t.Context(), second, out, options()))
-	want := tree(t, ct.Build(t, options(), second).Folder)
-	want["notes.txt"] = "mine"
-	if _, err := os.Stat(filepath.Join(out, "records/babi/qa2")); err == nil || !maps.Equal(tree(t, out), want) {
-		t.Error("the folder is not the new corpus and the user's file")
-	}
+		assertFinding(t, build(unsynced(t), source, out, options()))
+		assertSameFiles(t, "output", readFolder(t, out), before)
+	})
+
+	t.Run("replaces only what a build wrote", func(t *testing.T) {
+		out := before.Write(t)
+		source := ct.Files{"qa1_train.txt": story + story}.Write(t)
+		want := readFolder(t, ct.Build(t, options(), source).Folder)
+		want["notes.txt"] = "mine"
+
+		ct.Must(t, build(unsynced(t), source, out, options()))
+
+		assertSameFiles(t, "output", readFolder(t, out), want)
+		if _, err := os.Stat(filepath.Join(out, "records/babi/qa2")); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("the folder of the subset that is gone: got the error %v, want it not to exist", err)
+		}
+	})
 }
 
 func TestOutputsThatAreRefused(t *testing.T) {
+	t.Parallel()
 	source := ct.Files{"sub/qa1_train.txt": story}.Write(t)
-	earlier, sequences := ct.Build(t, options(), source).Folder, t.TempDir()
-	_, err := pipeline.Linearize(t.Context(), earlier, sequences, pipeline.LinearizeOptions{})
-	ct.Must(t, err)
+	built := ct.Build(t, options(), source).Folder
+	sequences, _ := mustLinearize(t, built, pipeline.LinearizeOptions{})
+	escapingManifest := strings.Replace(readFolder(t, built)["manifest.json"], `"README.md"`, `"../victim"`, 1)
+
+	// Convert writes no statistics, so a file in their place is the user's.
 	converted := t.TempDir()
-	_, err = pipeline.Convert(t.Context(), []string{source}, converted, options())
-	ct.Must(t, errors.Join(err, os.Mkdir(filepath.Join(converted, "stats"), 0o777), os.WriteFile(filepath.Join(converted, "stats/stats.md"), nil, 0o666)))
-	escaping := strings.Replace(tree(t, earlier)["manifest.json"], `"README.md"`, `"../victim"`, 1)
-	for want, out := range map[string]string{
-		"is not empty":           ct.Files{"thesis.tex": "x"}.Write(t),
-		"not a manifest of":      ct.Files{"manifest.json": "{}"}.Write(t),
-		"outside the folder":     ct.Files{"manifest.json": escaping}.Write(t),
-		"or holds, the input":    filepath.Dir(source),
-		`the kind "sequences"`:   sequences,
-		"stats.md is in the way": converted,
-	} {
-		before := tree(t, out)
-		if err := build(t.Context(), source, out, options()); !errors.Is(err, pipeline.ErrUsage) || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-		if !maps.Equal(tree(t, out), before) {
-			t.Errorf("%s: the folder was changed", want)
-		}
+	_, err := pipeline.Convert(unsynced(t), []string{source}, converted, options())
+	ct.Must(t, err)
+	withOwnStats := readFolder(t, converted)
+	withOwnStats["stats/stats.md"] = ""
+
+	tests := []struct {
+		name string
+		out  string
+		want string
+	}{
+		{"a folder of other files", ct.Files{"thesis.tex": "x"}.Write(t), "is not empty"},
+		{"another tool's manifest", ct.Files{"manifest.json": "{}"}.Write(t), "not a manifest of"},
+		{"a manifest that leads outside", ct.Files{"manifest.json": escapingManifest}.Write(t), "outside the folder"},
+		{"the parent of the input", filepath.Dir(source), "or holds, the input"},
+		{"an output of another kind", sequences, `the kind "sequences"`},
+		{"a user's file with the name of a new one", withOwnStats.Write(t), "stats.md is in the way"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			before := readFolder(t, test.out)
+
+			err := build(unsynced(t), source, test.out, options())
+
+			assertUsageError(t, err)
+			assertErrorContains(t, err, test.want)
+			assertSameFiles(t, "folder", readFolder(t, test.out), before)
+		})
 	}
 }
 
 func TestAnOutputInsideTheSourceIsNotRead(t *testing.T) {
+	t.Parallel()
 	source := ct.Files{"qa1_train.txt": story}.Write(t)
-	for i, name := range []string{"a", "a", "b"} {
-		summary, err := pipeline.Convert(t.Context(), []string{source}, filepath.Join(source, name), with(flags{Format: "jsonl"}))
-		if err != nil || len(summary.Ignored) != i/2 || summary.Stats.Splits[0].Records != 1 {
-			t.Errorf("run %d: %v, %+v", i, err, summary)
-		}
+
+	// The runs are in order: each finds the outputs of those before it.
+	runs := []struct {
+		name        string
+		out         string
+		wantIgnored int
+	}{
+		{name: "the first run", out: "a"},
+		{name: "a run into the same folder", out: "a"},
+		{name: "a run into another folder", out: "b", wantIgnored: 1},
 	}
+	for _, run := range runs {
+		o := withBuiltin(pipeline.Options{Format: "jsonl"})
+		summary, err := pipeline.Convert(unsynced(t), []string{source}, filepath.Join(source, run.out), o)
+		ct.Must(t, err)
+
+		assertEqual(t, "records of "+run.name, summary.Stats.Splits[0].Records, 1)
+		assertEqual(t, "ignored files of "+run.name, len(summary.Ignored), run.wantIgnored)
+	}
+}
+
+func TestASecondBuildIsKeptOut(t *testing.T) {
+	t.Parallel()
+	source := ct.Files{"qa1_train.txt": story}.Write(t)
+	want := readFolder(t, ct.Build(t, options(), source).Folder)
+	out := t.TempDir()
+
+	// Progress is called while the first build holds the folder.
+	var secondErr error
+	first := options()
+	first.Progress = func(pipeline.Progress) {
+		secondErr = build(unsynced(t), source, out, options())
+	}
+	ct.Must(t, build(unsynced(t), source, out, first))
+
+	assertErrorContains(t, secondErr, "another babizoo")
+	assertSameFiles(t, "output of the first build", readFolder(t, out), want)
 }

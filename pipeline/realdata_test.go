@@ -2,10 +2,8 @@ package pipeline_test
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,189 +17,239 @@ import (
 
 // realCorpus is the build of the archives in $BABIZOO_DATA, which docs/development.md describes.
 type realCorpus struct {
-	data, unpacked, folder string
-	summary                pipeline.Summary
-	corpus                 *corpus.Corpus
+	data     string // the folder of the archives
+	unpacked string // the folder into which tar unpacked them
+	folder   string // the folder of the corpus
+	summary  pipeline.Summary
+	corpus   *corpus.Corpus
 }
 
 func TestRealData(t *testing.T) {
-	c := realCorpus{data: os.Getenv("BABIZOO_DATA"), unpacked: t.TempDir(), folder: t.TempDir()}
-	if c.data == "" {
+	data := os.Getenv("BABIZOO_DATA")
+	if data == "" {
 		t.Skip("BABIZOO_DATA is not set")
 	}
-	archives, err := filepath.Glob(filepath.Join(c.data, "*.tar.gz"))
+	c := buildRealCorpus(t, data)
+
+	t.Run("counts", c.checkCounts)
+	t.Run("figures", c.figures)
+	t.Run("same bytes", c.checkSameBytes)
+	t.Run("records", c.checkRecords)
+	t.Run("nothing is lost", c.checkNothingIsLost)
+	t.Run("knowledge", c.checkKnowledge)
+	t.Run("renamed", c.checkRenamedFiles)
+	t.Run("validates", c.checkValidate)
+	t.Run("CAMS", c.checkCAMS)
+	t.Run("memnet", c.checkMemnet)
+	t.Run("chat", c.checkChat)
+	t.Run("budget", c.checkBudget)
+}
+
+func buildRealCorpus(t *testing.T, data string) realCorpus {
+	c := realCorpus{data: data, unpacked: t.TempDir(), folder: t.TempDir()}
+
+	archives, err := filepath.Glob(filepath.Join(data, "*.tar.gz"))
 	ct.Must(t, err)
 	for _, archive := range archives {
 		ct.Must(t, exec.CommandContext(t.Context(), "tar", "-xzf", archive, "-C", c.unpacked).Run())
 	}
-	c.summary, err = pipeline.Build(t.Context(), []string{c.data}, c.folder, with(flags{Workers: 2}))
+
+	c.summary, err = pipeline.Build(t.Context(), []string{data}, c.folder, withBuiltin(pipeline.Options{Workers: 2}))
 	ct.Must(t, err)
 	c.corpus, err = corpus.Open(t.Context(), c.folder)
 	ct.Must(t, err)
-
-	t.Run("counts", c.counts)
-	t.Run("figures", c.figures)
-	t.Run("same bytes", c.sameBytes)
-	t.Run("records", c.records)
-	t.Run("nothing is lost", c.nothingIsLost)
-	t.Run("knowledge", c.knowledge)
-	t.Run("renamed", c.renamed)
-	t.Run("validates", c.validates)
-	t.Run("CAMS", c.cams)
-	t.Run("memnet", c.memnet)
-	t.Run("chat", c.chat)
-	t.Run("budget", c.budget)
+	return c
 }
 
-func (c realCorpus) counts(t *testing.T) {
-	table, err := os.ReadFile(filepath.Join(c.data, "../expected/counts.tsv"))
+// readExpected returns the lines of a file in the folder "expected", which lies beside that of the archives.
+func (c realCorpus) readExpected(t *testing.T, name string) []string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(c.data, "..", "expected", name))
 	ct.Must(t, err)
-	missing := map[string]bool{}
-	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
-		missing[row] = true
+	return strings.Split(strings.TrimSpace(string(text)), "\n")
+}
+
+// assertOnlyRules checks that every finding has one of the allowed rules.
+func assertOnlyRules(t *testing.T, findings []pipeline.Reported, allowed ...string) {
+	t.Helper()
+	for _, finding := range findings {
+		if !slices.Contains(allowed, finding.Rule) {
+			t.Errorf("got the finding %v, want only those of the rules %q", &finding.Finding, allowed)
+		}
 	}
+}
+
+func (c realCorpus) checkCounts(t *testing.T) {
+	want := c.readExpected(t, "counts.tsv")[1:] // The first line is a header.
+	var got []string
 	for _, s := range c.summary.Stats.Splits {
-		row := fmt.Sprintf("%s\t%s\t%s\t%d\t%d", s.Dataset, s.Subset, s.Split, s.Records, s.Replies)
-		if !missing[row] {
-			t.Errorf("unexpected: %s", row)
-		}
-		delete(missing, row)
+		got = append(got, fmt.Sprintf("%s\t%s\t%s\t%d\t%d", s.Dataset, s.Subset, s.Split, s.Records, s.Replies))
 	}
-	if len(missing) > 0 {
-		t.Errorf("missing: %v", missing)
-	}
-	for _, f := range c.summary.Findings {
-		if !slices.Contains([]string{"published-count", "unknown-entity", "empty-utterance"}, f.Rule) {
-			t.Errorf("unexpected: %v", &f.Finding)
-		}
-	}
+	slices.Sort(want)
+	slices.Sort(got)
+
+	assertEqual(t, "records and replies of each split", got, want)
+	assertOnlyRules(t, c.summary.Findings, "published-count", "unknown-entity", "empty-utterance")
 }
 
-func (c realCorpus) sameBytes(t *testing.T) {
-	rebuild := func(source string, workers int) string {
-		out := t.TempDir()
-		ct.Must(t, build(t.Context(), source, out, with(flags{Workers: workers})))
-		return out
-	}
+func (c realCorpus) checkSameBytes(t *testing.T) {
 	for _, workers := range []int{1, 8} {
-		if !maps.Equal(tree(t, rebuild(c.data, workers)), tree(t, c.folder)) {
-			t.Errorf("%d workers give other bytes", workers)
-		}
+		t.Run(fmt.Sprint(workers, " workers"), func(t *testing.T) {
+			out := t.TempDir()
+			ct.Must(t, build(unsynced(t), c.data, out, withBuiltin(pipeline.Options{Workers: workers})))
+			assertSameFiles(t, "output", readFolder(t, out), readFolder(t, c.folder))
+		})
 	}
-	if !maps.Equal(shards(t, rebuild(c.unpacked, 0)), shards(t, c.folder)) {
-		t.Error("the unpacked folders give other shards")
-	}
+
+	t.Run("unpacked archives", func(t *testing.T) {
+		out := t.TempDir()
+		ct.Must(t, build(unsynced(t), c.unpacked, out, options()))
+		assertSameFiles(t, "output", readWithoutManifest(t, out), readWithoutManifest(t, c.folder))
+	})
 }
 
-func (c realCorpus) records(t *testing.T) {
-	titles := map[string]int{"Brick Lane, Road, Movie": 2, "Uncle Marin, the Billionaire": 1}
-	seen := map[string]bool{}
+// checkRecords makes all of its checks in one pass, since reading the corpus takes most of its time.
+func (c realCorpus) checkRecords(t *testing.T) {
+	// A comma separates answers, but can also be part of a title. These replies have so many answers.
+	wantAnswers := map[string]int{"Brick Lane, Road, Movie": 2, "Uncle Marin, the Billionaire": 1}
+	gotAnswers := map[string]int{}
+
 	for r, err := range c.corpus.Records(t.Context(), corpus.Selection{}) {
 		ct.Must(t, err)
-		if flaw := ct.Unsound(r); flaw != "" {
-			t.Fatalf("%s: %s", r.ID, flaw)
+		if problem := ct.Unsound(r); problem != "" {
+			t.Fatalf("%s: %s", r.ID, problem)
 		}
+
 		reply := r.Dialog[len(r.Dialog)-1]
-		if want := titles[reply.Utterance]; want > 0 && r.Subset == "wiki_entities" && r.Split == "test" {
-			if seen[reply.Utterance] = true; len(reply.Answers) != want {
-				t.Errorf("%s: %q", r.ID, reply.Answers)
-			}
+		want, hasCommaInTitle := wantAnswers[reply.Utterance]
+		if hasCommaInTitle && r.Subset == "wiki_entities" && r.Split == "test" {
+			assertEqual(t, "answers of "+r.ID, len(reply.Answers), want)
+			gotAnswers[reply.Utterance] = len(reply.Answers)
 		}
-		if r.Dataset == "wikimovies" && r.Split != "train" && len(r.Dialog[0].ActiveIntents) != 1 {
-			t.Fatalf("%s has the categories %v", r.ID, r.Dialog[0].ActiveIntents)
+
+		categories := r.Dialog[0].ActiveIntents
+		if r.Dataset == "wikimovies" && r.Split != "train" && len(categories) != 1 {
+			t.Fatalf("%s has the categories %v, want one", r.ID, categories)
 		}
+
 		if r.Dataset == "dbll" && strings.HasPrefix(r.Subset, "babi1") {
-			requireTrueGold(t, r)
+			requireTrueGoldAnswers(t, r)
 		}
 	}
-	if len(seen) != len(titles) {
-		t.Errorf("of the titles with commas, only %v were seen", seen)
-	}
+	assertEqual(t, "replies with a comma in a title", gotAnswers, wantAnswers)
 }
 
-// requireTrueGold solves bAbI's task 1 anew: the answer is where the latest statement puts the person.
-// That holds only if feedback, which names people and places too, is told from statements.
-func requireTrueGold(t *testing.T, r *unified.Record) {
+// requireTrueGoldAnswers solves bAbI's task 1 anew: the answer is the place where the latest statement puts the person.
+// That holds only if the teacher's feedback, which names people and places too, is not taken for statements.
+func requireTrueGoldAnswers(t *testing.T, r *unified.Record) {
 	places := map[string]string{}
 	for i, turn := range r.Dialog {
-		if words := strings.Fields(strings.TrimSuffix(turn.Utterance, ".")); turn.Has(unified.Narrator) {
-			if len(words) < 5 || len(words) > 6 || words[len(words)-2] != "the" {
+		if turn.Has(unified.Narrator) {
+			person, place, ok := parseMove(turn.Utterance)
+			if !ok {
 				t.Fatalf("%s: %q is not a statement", r.ID, turn.Utterance)
 			}
-			places[words[0]] = words[len(words)-1]
+			places[person] = place
 		}
 		if turn.Answers == nil {
 			continue
 		}
+
 		person := strings.TrimSuffix(strings.TrimPrefix(r.Dialog[i-1].Utterance, "Where is "), "?")
-		rewarded := *turn.Reward == 1 || i+1 < len(r.Dialog) && r.Dialog[i+1].Reward != nil && *r.Dialog[i+1].Reward == 1
-		if places[person] != turn.Answers[0] || r.Split == "train" && !rewarded {
-			t.Fatalf("%s: turn %d is gold, but is wrong or has no reward", r.ID, i)
+		if turn.Answers[0] != places[person] {
+			t.Fatalf("%s: turn %d has the gold answer %q, want %q", r.ID, i, turn.Answers[0], places[person])
+		}
+		if turn.Reward == nil {
+			t.Fatalf("%s: turn %d has a gold answer, but no field for its reward", r.ID, i)
+		}
+		// The reward comes with the answer, or with the feedback that follows it.
+		rewarded := isRewarded(r.Dialog, i) || isRewarded(r.Dialog, i+1)
+		if r.Split == "train" && !rewarded {
+			t.Fatalf("%s: turn %d has a gold answer, but no reward", r.ID, i)
 		}
 	}
 }
 
-func (c realCorpus) nothingIsLost(t *testing.T) {
-	out := t.TempDir()
-	summary, err := pipeline.Linearize(t.Context(), c.folder, out, pipeline.LinearizeOptions{Format: "source", Adapters: options().Adapters})
-	ct.Must(t, err)
-	originals, written := tree(t, c.unpacked), shards(t, out)
-	if len(written) != len(c.summary.Stats.Splits) || summary.Files != int64(len(written)) {
-		t.Errorf("%d files were written for %d splits", len(written), len(c.summary.Stats.Splits))
+// parseMove parses a statement of the form "Ilse went to the mill." or "Ilse went back to the mill."
+func parseMove(statement string) (person, place string, ok bool) {
+	words := strings.Fields(strings.TrimSuffix(statement, "."))
+	if len(words) < 5 || len(words) > 6 || words[len(words)-2] != "the" {
+		return "", "", false
 	}
-	for name, text := range written {
-		original := ""
-		for candidate, content := range originals {
-			inFolder := strings.HasPrefix(name, "babi/"+path.Base(path.Dir(candidate))+"-qa")
-			if path.Base(candidate) == path.Base(name) && (inFolder || !strings.HasPrefix(name, "babi/")) {
-				original = content
-			}
-		}
-		if !slices.Equal(ct.Fields(text), ct.Fields(original)) {
-			t.Errorf("%s differs from its original", name)
-		}
-	}
+	return words[0], words[len(words)-1], true
 }
 
-func (c realCorpus) knowledge(t *testing.T) {
-	summary, err := pipeline.Convert(t.Context(), []string{filepath.Join(c.data, "wikimovies.tar.gz")}, t.TempDir(), with(flags{
-		Knowledge: "kb", KnowledgeFile: filepath.Join(c.unpacked, "dbll/movieqa-dbll/movie_kb.txt"),
-		Selection: corpus.Selection{Patterns: []string{"wikimovies/wiki_entities"}, Splits: []string{"test"}},
+// isRewarded reports whether the dialog has a turn number i, with the reward 1.
+func isRewarded(dialog []unified.Turn, i int) bool {
+	return i < len(dialog) && dialog[i].Reward != nil && *dialog[i].Reward == 1
+}
+
+func (c realCorpus) checkKnowledge(t *testing.T) {
+	sources := []string{filepath.Join(c.data, "wikimovies.tar.gz")}
+	summary, err := pipeline.Convert(unsynced(t), sources, t.TempDir(), withBuiltin(pipeline.Options{
+		Knowledge:     "kb",
+		KnowledgeFile: filepath.Join(c.unpacked, "dbll/movieqa-dbll/movie_kb.txt"),
+		Selection:     corpus.Selection{Patterns: []string{"wikimovies/wiki_entities"}, Splits: []string{"test"}},
 	}))
 	ct.Must(t, err)
-	if k := summary.Knowledge[0]; k.Questions != 9952 || k.Answered*100 < k.Questions*97 || k.Facts > 30*k.Questions {
-		t.Errorf("%+v", k)
+
+	got := summary.Knowledge[0]
+	assertEqual(t, "questions", got.Questions, 9952)
+	if 100*got.Answered < 97*got.Questions {
+		t.Errorf("the facts answer %d of %d questions, want at least 97%%", got.Answered, got.Questions)
+	}
+	if got.Facts > 30*got.Questions {
+		t.Errorf("got %d facts for %d questions, want at most 30 a question", got.Facts, got.Questions)
 	}
 }
 
-// renamed reads real files by their content alone.
-func (c realCorpus) renamed(t *testing.T) {
-	for name, want := range map[string]string{
-		"tasks_1-20_v1-2/en/qa3_three-supporting-facts_test.txt": "babi", "tasks_1-20_v1-2/hn/qa15_basic-deduction_test.txt": "babi",
-		"tasks_1-20_v1-2/en-valid-nosf/qa19_test.txt":               "babi",
-		"dialog-bAbI-tasks/dialog-babi-task4-phone-address-tst.txt": "dialog_babi", "dialog-bAbI-tasks/dialog-babi-task6-dstc2-dev.txt": "dialog_babi",
-		"CBTest/data/cbtest_P_train.txt": "cbt", "SimpleQuestions_v2/annotated_fb_data_valid.txt": "simple_questions",
-		"movie_dialog_dataset/task2_recs/task2_recs_dev.txt": "movie_dialog", "movie_dialog_dataset/task3_qarecs/task3_qarecs_dev.txt": "movie_dialog",
-		"dbll/babi/babi1_p0.5_rl1_pure_imitation_dev.txt": "dbll", "dbll/babi/babi1_p0.01_rl10_ask_for_sf_train.txt": "dbll",
-	} {
-		text, err := os.ReadFile(filepath.Join(c.unpacked, name))
-		ct.Must(t, err)
-		if got := ct.Build(t, options(), ct.Files{"x_test.txt": string(text)}.Write(t)).Records[0].Dataset; got != want {
-			t.Errorf("%s was read as %s", name, got)
-		}
+// checkRenamedFiles checks that real files are recognized by their content alone.
+func (c realCorpus) checkRenamedFiles(t *testing.T) {
+	tests := []struct {
+		file        string
+		wantDataset string
+	}{
+		{"tasks_1-20_v1-2/en/qa3_three-supporting-facts_test.txt", "babi"},
+		{"tasks_1-20_v1-2/hn/qa15_basic-deduction_test.txt", "babi"},
+		{"tasks_1-20_v1-2/en-valid-nosf/qa19_test.txt", "babi"},
+		{"dialog-bAbI-tasks/dialog-babi-task4-phone-address-tst.txt", "dialog_babi"},
+		{"dialog-bAbI-tasks/dialog-babi-task6-dstc2-dev.txt", "dialog_babi"},
+		{"CBTest/data/cbtest_P_train.txt", "cbt"},
+		{"SimpleQuestions_v2/annotated_fb_data_valid.txt", "simple_questions"},
+		{"movie_dialog_dataset/task2_recs/task2_recs_dev.txt", "movie_dialog"},
+		{"movie_dialog_dataset/task3_qarecs/task3_qarecs_dev.txt", "movie_dialog"},
+		{"dbll/babi/babi1_p0.5_rl1_pure_imitation_dev.txt", "dbll"},
+		{"dbll/babi/babi1_p0.01_rl10_ask_for_sf_train.txt", "dbll"},
+	}
+	for _, test := range tests {
+		t.Run(filepath.Base(test.file), func(t *testing.T) {
+			text, err := os.ReadFile(filepath.Join(c.unpacked, test.file))
+			ct.Must(t, err)
+
+			got := ct.Build(t, options(), ct.Files{"x_test.txt": string(text)}.Write(t))
+			assertEqual(t, "dataset", got.Records[0].Dataset, test.wantDataset)
+		})
 	}
 }
 
-func (c realCorpus) validates(t *testing.T) {
+func (c realCorpus) checkValidate(t *testing.T) {
+	// The second Parquet library is slow, so it reads only a part of the corpus.
 	some := corpus.Selection{Patterns: []string{"babi/hn-qa1*", "dialog_babi/task6", "cbt", "simple_questions"}}
-	small := ct.Build(t, with(flags{Selection: some}), c.folder).Folder
-	for path, crossCheck := range map[string]bool{c.data: false, c.folder: false, small: true} {
-		summary, err := pipeline.Validate(t.Context(), []string{path}, pipeline.ValidateOptions{Options: options(), CrossCheck: crossCheck})
-		ct.Must(t, err)
-		for _, f := range summary.Findings {
-			if f.Rule != "unknown-entity" && f.Rule != "empty-utterance" {
-				t.Errorf("unexpected: %v", &f.Finding)
-			}
-		}
+	small := ct.Build(t, withBuiltin(pipeline.Options{Selection: some}), c.folder).Folder
+
+	tests := []struct {
+		name       string
+		path       string
+		crossCheck bool
+	}{
+		{name: "the archives", path: c.data},
+		{name: "the corpus", path: c.folder},
+		{name: "with the second Parquet library", path: small, crossCheck: true},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			findings := mustValidate(t, pipeline.ValidateOptions{CrossCheck: test.crossCheck}, test.path)
+			assertOnlyRules(t, findings, "unknown-entity", "empty-utterance")
+		})
 	}
 }

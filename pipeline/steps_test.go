@@ -1,53 +1,76 @@
 package pipeline_test
 
 import (
-	"context"
-	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
-	"github.com/babizoo/babizoo/internal/app/demo"
-	"github.com/babizoo/babizoo/internal/base/parallel"
+	"golang.org/x/sync/errgroup"
+
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 )
 
 func TestTheStepsGiveWhatBuildGives(t *testing.T) {
-	archive, err := demo.Archive()
-	ct.Must(t, err)
-	packed, err := io.ReadAll(archive)
-	ct.Must(t, err)
-	sample := ct.Load(t, demo.Files()).Write(t)
-	built := ct.Build(t, with(flags{}), sample).Folder
-	for name, c := range map[string]struct {
+	t.Parallel()
+	files := demoFiles(t)
+	sample := files.Write(t)
+	built := ct.Build(t, options(), sample).Folder
+
+	tests := []struct {
+		name    string
 		source  string
-		options flags
+		options pipeline.Options
+		// removeSource deletes the source after Plan, which has unpacked all of an archive into the work area.
+		removeSource bool
 	}{
-		"a folder":   {sample, flags{Knowledge: "kb", PartBytes: 50}},
-		"an archive": {ct.Files{"all.tar": string(packed)}.Write(t), flags{Format: "jsonl"}},
-		"a corpus":   {built, flags{}},
-		"Parquet":    {filepath.Join(built, "records/cbt"), flags{}},
-	} {
-		o, out := with(c.options), t.TempDir()
-		want := ct.Build(t, o, c.source)
-		count, err := pipeline.Plan(t.Context(), []string{c.source}, out, o)
-		ct.Must(t, err)
-		if name == "an archive" { // all of it is in the spool
-			ct.Must(t, os.RemoveAll(c.source))
-		}
-		var parts []int
-		for part := range count {
-			parts = slices.Insert(parts, 0, part, part)
-		}
-		steps := pipeline.StepOptions{Adapters: o.Adapters}
-		ct.Must(t, parallel.Each(t.Context(), 4, parts, func(ctx context.Context, part int) error { return pipeline.Work(ctx, out, part, steps) }))
-		got, err := pipeline.Commit(t.Context(), out, steps)
-		ct.Must(t, err)
-		if !maps.Equal(tree(t, out), tree(t, want.Folder)) || !slices.Equal(got.Findings, want.Findings) || !slices.Equal(got.Ignored, want.Ignored) {
-			t.Errorf("%s: the steps give another corpus, or another summary", name)
+		{
+			name:    "a folder",
+			source:  sample,
+			options: pipeline.Options{Knowledge: "kb", PartBytes: 50},
+		},
+		{
+			name:         "an archive",
+			source:       ct.Files{"all.tar": tarOf(t, files)}.Write(t),
+			options:      pipeline.Options{Format: "jsonl"},
+			removeSource: true,
+		},
+		{name: "a corpus", source: built},
+		{name: "loose Parquet files", source: filepath.Join(built, "records/cbt")},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			t.Parallel()
+			o := withBuiltin(test.options)
+			steps := pipeline.StepOptions{Adapters: o.Adapters}
+			want := ct.Build(t, o, test.source)
+			out := t.TempDir()
+
+			parts, err := pipeline.Plan(unsynced(t), []string{test.source}, out, o)
+			ct.Must(t, err)
+			if test.removeSource {
+				ct.Must(t, os.RemoveAll(test.source))
+			}
+			workTwiceInReverse(t, out, parts, steps)
+			got, err := pipeline.Commit(unsynced(t), out, steps)
+			ct.Must(t, err)
+
+			assertSameFiles(t, "output", readFolder(t, out), readFolder(t, want.Folder))
+			assertEqual(t, "findings", got.Findings, want.Findings)
+			assertEqual(t, "ignored files", got.Ignored, want.Ignored)
+		})
+	}
+}
+
+// workTwiceInReverse does the parts as a cluster may: out of order, several at once, and each twice at the same time.
+func workTwiceInReverse(t *testing.T, out string, parts int, o pipeline.StepOptions) {
+	t.Helper()
+	group, ctx := errgroup.WithContext(unsynced(t))
+	group.SetLimit(4)
+	for part := parts - 1; part >= 0; part-- {
+		for range 2 {
+			group.Go(func() error { return pipeline.Work(ctx, out, part, o) })
 		}
 	}
+	ct.Must(t, group.Wait())
 }
