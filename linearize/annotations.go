@@ -1,135 +1,125 @@
 package linearize
 
-import (
-	"cmp"
-	"slices"
-	"strings"
+import "github.com/babizoo/babizoo/unified"
 
-	"github.com/babizoo/babizoo/unified"
-)
-
-// The families whose completion is an annotation of a turn.
-
-func text(optional *string) string {
-	if optional == nil {
-		return ""
+// annotationFamilies returns the families whose completion is an annotation of a turn.
+func annotationFamilies() map[unified.Task]family {
+	return map[unified.Task]family{
+		unified.TaskDST: {
+			instruction: "State what the user has asked for so far, as slot=value pairs.",
+			compose:     composeState,
+		},
+		unified.TaskSF: {
+			instruction: "List the slot values that the last turn names, as slot=value pairs.",
+			compose:     composeSlots,
+		},
+		unified.TaskID: {
+			instruction: "Name the intents of the last turn.",
+			compose:     composeIntents,
+		},
+		unified.TaskER: {
+			instruction: "Name the emotions of the last turn.",
+			compose:     composeEmotions,
+		},
+		unified.TaskQCR: {
+			instruction: "Rewrite the last turn so that it stands alone.",
+			compose:     composeRewriting,
+		},
+		unified.TaskCI: {
+			instruction: "Say who is meant by each mention in the last turn.",
+			compose:     composeCharacters,
+		},
+		unified.TaskABSA: {
+			instruction: "List the opinions in the last turn.",
+			compose:     composeAspects,
+		},
+		unified.TaskT2S: {
+			instruction: "Write the last turn as an SQL query.",
+			compose:     composeSQL,
+		},
 	}
-	return *optional
 }
 
-func collect[T any](items []T, word func(T) string) []string {
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = word(item)
-	}
-	return words
-}
-
-// annotate shows the dialog up to and with the turn, if the turn has the annotation.
-func (d *draft) annotate(field string, present bool, cue string, labels ...string) string {
-	if !present {
-		return field
-	}
+// askAboutTurn shows the dialog up to and including the example's turn, and makes the values the completion.
+func (d *draft) askAboutTurn(cue string, values ...string) {
 	d.addTurns(0, d.index+1)
-	return d.label(cue, labels...)
+	d.endWithValues(cue, values...)
 }
 
-// pairs returns slot=value for each value, by slot name.
-func pairs(prefix string, slots []unified.Slot) (all []string) {
-	bySlot := func(a, b unified.Slot) int { return cmp.Compare(text(a.Slot), text(b.Slot)) }
-	for _, slot := range slices.SortedStableFunc(slices.Values(slots), bySlot) {
-		relation := "="
-		if given := text(slot.Relation); given != "" && given != "=" && !strings.HasPrefix(given, "equal") {
-			relation = " " + given + " "
-		}
-		if len(slot.Values) == 0 {
-			all = append(all, prefix+text(slot.Slot))
-		}
-		for _, value := range slot.Values {
-			all = append(all, prefix+text(slot.Slot)+relation+cmp.Or(text(value.Value), text(value.CanonicalValue)))
-		}
-	}
-	return all
-}
-
-// state leaves a reply out of the prompt: an API call spells out the state that it carries.
-func state(d *draft) string {
-	states := d.turn().BeliefState
-	if states == nil {
-		return "belief_state"
-	}
-	byDomain := func(a, b unified.BeliefState) int { return cmp.Compare(text(a.Domain), text(b.Domain)) }
-	states = slices.SortedStableFunc(slices.Values(states), byDomain)
-	var labels []string
-	for _, s := range states {
-		prefix := ""
-		if s.Domain != nil && byDomain(states[0], states[len(states)-1]) != 0 {
-			prefix = *s.Domain + "."
-		}
-		labels = append(labels, pairs(prefix, s.InformedSlotValueTable)...)
+// composeState does not show the turn itself if that is a reply, because an API call spells out its own state.
+func composeState(d *draft) error {
+	turn := d.turn()
+	if turn.BeliefState == nil {
+		return d.needs("belief_state")
 	}
 	d.addTurns(0, d.index)
-	if !d.turn().IsReply() {
-		d.addTurns(d.index, d.index+1)
+	if !turn.IsReply() {
+		d.addTurn(speaker(turn), d.index)
 	}
-	return d.label("State", labels...)
+	d.endWithValues("State", formatStates(turn.BeliefState)...)
+	return nil
 }
 
-func slotFilling(d *draft) string {
+func composeSlots(d *draft) error {
 	slots := d.turn().SlotsToFill
 	if slots == nil {
-		return "slots_to_fill"
+		return d.needs("slots_to_fill")
 	}
-	return d.annotate("", true, "Slots", pairs("", slots.SlotValueTable)...)
+	d.askAboutTurn("Slots", formatSlots("", slots.SlotValueTable)...)
+	return nil
 }
 
-func intents(d *draft) string {
-	names := d.turn().ActiveIntents
-	return d.annotate("active_intents", names != nil, "Intents", names...)
+func composeIntents(d *draft) error {
+	intents := d.turn().ActiveIntents
+	if intents == nil {
+		return d.needs("active_intents")
+	}
+	d.askAboutTurn("Intents", intents...)
+	return nil
 }
 
-func emotions(d *draft) string {
-	felt := d.turn().Emotions
-	return d.annotate("emotions", felt != nil, "Emotions",
-		collect(felt, func(e unified.Emotion) string { return cmp.Or(text(e.Emotion), text(e.Sentiment)) })...)
+func composeEmotions(d *draft) error {
+	emotions := d.turn().Emotions
+	if emotions == nil {
+		return d.needs("emotions")
+	}
+	d.askAboutTurn("Emotions", formatEach(emotions, formatEmotion)...)
+	return nil
 }
 
-func rewriting(d *draft) string {
-	return d.annotate("rewritten", d.turn().Rewritten != nil, "Rewritten", text(d.turn().Rewritten))
+func composeRewriting(d *draft) error {
+	rewritten := d.turn().Rewritten
+	if rewritten == nil {
+		return d.needs("rewritten")
+	}
+	d.askAboutTurn("Rewritten", *rewritten)
+	return nil
 }
 
-func sql(d *draft) string {
+func composeSQL(d *draft) error {
+	query := d.turn().SQL
+	if query == nil {
+		return d.needs("sql")
+	}
 	d.addKnowledge()
-	return d.annotate("sql", d.turn().SQL != nil, "SQL", text(d.turn().SQL))
+	d.askAboutTurn("SQL", *query)
+	return nil
 }
 
-// characters gives mention=person, or the person alone where the mention has no place.
-func characters(d *draft) string {
+func composeCharacters(d *draft) error {
 	turn := d.turn()
-	runes := []rune(turn.Utterance)
-	return d.annotate("characters", turn.Characters != nil, "Characters", collect(turn.Characters, func(c unified.Span) string {
-		if c.Start == nil || c.End == nil || *c.Start < 0 || *c.Start >= *c.End || *c.End > len(runes) {
-			return text(c.Value)
-		}
-		return string(runes[*c.Start:*c.End]) + "=" + text(c.Value)
-	})...)
+	if turn.Characters == nil {
+		return d.needs("characters")
+	}
+	d.askAboutTurn("Characters", formatMentions(turn.Utterance, turn.Characters)...)
+	return nil
 }
 
-func aspects(d *draft) string {
-	opinions := d.turn().Aspects
-	value := func(span *unified.Span) *string {
-		if span == nil {
-			return nil
-		}
-		return span.Value
+func composeAspects(d *draft) error {
+	aspects := d.turn().Aspects
+	if aspects == nil {
+		return d.needs("aspects")
 	}
-	return d.annotate("aspects", opinions != nil, "Opinions", collect(opinions, func(a unified.Aspect) string {
-		var parts []string
-		for i, part := range []*string{value(a.Target), a.Category, value(a.Opinion), a.Sentiment} {
-			if part != nil {
-				parts = append(parts, [...]string{"target=", "category=", "opinion=", "sentiment="}[i]+*part)
-			}
-		}
-		return strings.Join(parts, ", ")
-	})...)
+	d.askAboutTurn("Opinions", formatEach(aspects, formatAspect)...)
+	return nil
 }

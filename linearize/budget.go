@@ -1,145 +1,141 @@
 package linearize
 
-import (
-	"slices"
-	"sort"
-	"strings"
-	"unicode/utf8"
+import "github.com/babizoo/babizoo/internal/base/tokens"
 
-	"github.com/babizoo/babizoo/internal/base/tokens"
-)
-
-// fit renders as much of the draft as MaxTokens allows. It returns nil if even the focus is too much.
+// budget holds examples to Options.MaxTokens.
 //
-// Each try is rendered and counted as it would be written, so the budget holds whatever a template or
-// a chat makes of the lines.
-func (l *Linearizer) fit(d *draft, render renderer) ([]Message, error) {
-	if l.options.MaxTokens == 0 {
-		return render(d, d.lines)
-	}
-	var failure error
-	fits := func(lines []line) bool {
-		messages, err := render(d, lines)
-		count := 0
-		if err == nil {
-			count, err = l.count(messages)
-		}
-		if failure == nil {
-			failure = err
-		}
-		return count <= l.options.MaxTokens
-	}
-	if len(d.lines) <= l.options.MaxTokens && fits(d.lines) {
-		messages, _ := render(d, d.lines) // its error is in failure
-		return messages, failure
-	}
+// Each attempt is rendered and counted exactly as it would be written, so the limit holds whatever a template or the
+// chat format makes of the lines.
+type budget struct {
+	maxTokens int
+	counter   *tokens.Counter
+	render    renderFunc
+	tally     *Tally // may be nil
+}
 
-	tally := l.tally
+// fit renders as much of the draft as the budget allows. It returns nil if even the focus alone is too long.
+func (b budget) fit(d *draft) ([]Message, error) {
+	// A draft with more lines than the budget has tokens will hardly fit, and would be costly to render whole.
+	if len(d.lines) <= b.maxTokens {
+		messages, fits, err := b.try(d, d.lines)
+		if err != nil {
+			return nil, err
+		}
+		if fits {
+			return messages, nil
+		}
+	}
+	return b.shorten(d)
+}
+
+// shorten is fit for a draft that may have to lose context.
+func (b budget) shorten(d *draft) ([]Message, error) {
+	tally := b.tally
 	if tally == nil {
 		tally = new(Tally)
 	}
-	c := d.cutContext()
-	if !fits(c.keep(0)) {
+	t := newTrimmer(d)
+	fitsWith := func(n int) (bool, error) {
+		_, fits, err := b.try(d, t.keep(n))
+		return fits, err
+	}
+
+	focusFits, err := fitsWith(0)
+	if err != nil {
+		return nil, err
+	}
+	if !focusFits {
 		tally.Unfit++
-		return nil, failure
+		return nil, nil
 	}
-	// Doubling first keeps the work in step with the budget, not with the record.
-	good := 0
-	for step := 1; good < len(c.pieces); step *= 2 {
-		if next := min(good+step, len(c.pieces)); fits(c.keep(next)) {
-			good = next
-			continue
-		}
-		good += sort.Search(min(step, len(c.pieces)-good)-1, func(i int) bool { return !fits(c.keep(good + i + 1)) })
+
+	kept, err := largestFitting(len(t.context), fitsWith)
+	if err != nil {
+		return nil, err
+	}
+	if kept < len(t.context) {
 		tally.Shortened++
-		if good < len(c.supports) {
-			tally.LostSupport++
-		}
-		break
 	}
-	messages, _ := render(d, c.keep(good))
-	return messages, failure
+	if kept < len(t.supports) {
+		tally.LostSupport++
+	}
+	return b.render(d, t.keep(kept))
 }
 
-func (l *Linearizer) count(messages []Message) (total int, err error) {
-	most := l.options.MaxTokens
-	if size := length(messages); size <= most { // no token is shorter than a byte
-		return size, nil
+// largestFitting returns the largest n up to limit that fits, given that 0 does.
+//
+// It doubles its step until it goes too far, and only then bisects. No attempt is thus much longer than the budget,
+// however long the record is.
+func largestFitting(limit int, fits func(n int) (bool, error)) (int, error) {
+	good := 0
+	for step := 1; good < limit; step *= 2 {
+		next := min(good+step, limit)
+		ok, err := fits(next)
+		if err != nil {
+			return 0, err
+		}
+		if !ok {
+			return bisect(good, next, fits)
+		}
+		good = next
 	}
+	return good, nil
+}
+
+// bisect returns the largest n that fits, given that good does and bad does not.
+func bisect(good, bad int, fits func(n int) (bool, error)) (int, error) {
+	for good+1 < bad {
+		middle := (good + bad + 1) / 2
+		ok, err := fits(middle)
+		if err != nil {
+			return 0, err
+		}
+		if ok {
+			good = middle
+		} else {
+			bad = middle
+		}
+	}
+	return good, nil
+}
+
+// try renders the draft with the given lines, and reports whether the result is within the budget.
+func (b budget) try(d *draft, lines []line) (messages []Message, fits bool, err error) {
+	messages, err = b.render(d, lines)
+	if err != nil {
+		return nil, false, err
+	}
+	fits, err = b.allows(messages)
+	return messages, fits, err
+}
+
+// allows reports whether the messages together are within the budget.
+func (b budget) allows(messages []Message) (bool, error) {
+	if contentBytes(messages) <= b.maxTokens { // no token is shorter than a byte
+		return true, nil
+	}
+
+	total := 0
 	for _, message := range messages {
-		count, err := l.counter.Count(message.Content, most)
-		if total += count; err != nil || total > most {
-			return total, err
+		count, err := b.counter.Count(message.Content, b.maxTokens)
+		if err != nil {
+			return false, err
+		}
+		total += count
+		if total > b.maxTokens {
+			return false, nil
 		}
 	}
-	// Some trainers tokenize a prompt and its completion as one text.
-	if completion := messages[len(messages)-1]; completion.Role == "" && !tokens.StartsAfresh(completion.Content) {
-		return l.counter.Count(messages[0].Content+completion.Content, most)
-	}
-	return total, nil
-}
 
-// context is a draft's context, cut at every newline so that a long passage or a call's results can be
-// dropped bit by bit.
-type context struct {
-	pieces   []line
-	supports []int // the pieces that the answer rests on, in order
-	focus    []line
-	kept     []line
-}
-
-func (d *draft) cutContext() *context {
-	end := len(d.lines) - d.focus
-	c := &context{focus: d.lines[end:], pieces: make([]line, 0, end)}
-	var facts []int
-	spanStart, spanEnd := 0, 0 // of an answer in the knowledge text
-	if d.isReply {
-		turn := d.turn()
-		if facts = turn.SupportingTurns; turn.DialogTurn != nil {
-			facts = append(slices.Clip(facts), *turn.DialogTurn)
-		} else if turn.Start != nil && turn.End != nil {
-			spanStart, spanEnd = *turn.Start, *turn.End
-		}
+	// Some trainers tokenize a prompt and its completion as one text, which can give another count.
+	completion := messages[len(messages)-1]
+	isChat := completion.Role != ""
+	if isChat || !tokens.JoinsNewline(completion.Content) {
+		return true, nil
 	}
-	for _, l := range d.lines[:end] {
-		offset := 0
-		for text := range strings.SplitSeq(l.text, "\n") {
-			supports := slices.Contains(facts, l.turn)
-			if l.turn == knowledgeText && offset < spanEnd {
-				offset += utf8.RuneCountInString(text) + 1
-				supports = spanStart < offset
-			}
-			if supports {
-				c.supports = append(c.supports, len(c.pieces))
-			}
-			c.pieces = append(c.pieces, line{l.label, text, l.turn})
-		}
+	joined, err := b.counter.Count(messages[0].Content+completion.Content, b.maxTokens)
+	if err != nil {
+		return false, err
 	}
-	return c
-}
-
-// keep returns the focus with the n pieces that are dropped last: the supports, and then the others,
-// the newest first. The result is good until the next call.
-func (c *context) keep(n int) []line {
-	supports := c.supports[max(len(c.supports)-n, 0):]
-	from := len(c.pieces)
-	for others := n - len(supports); others > 0; {
-		if from--; !slices.Contains(supports, from) {
-			others--
-		}
-	}
-	c.kept = c.kept[:0]
-	for _, i := range supports {
-		if i < from {
-			c.kept = append(c.kept, c.pieces[i])
-		}
-	}
-	c.kept = append(c.kept, c.pieces[from:]...)
-	for i := len(c.kept) - 1; i > 0; i-- { // only the first piece of a turn shows its label
-		if c.kept[i].turn == c.kept[i-1].turn {
-			c.kept[i].label = ""
-		}
-	}
-	c.kept = append(c.kept, c.focus...)
-	return c.kept
+	return joined <= b.maxTokens, nil
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Chat is a row of the format chat: an Example with messages in place of its texts. It has either
-// Messages, or Prompt and Completion.
+// Chat is a row of the format chat: an Example with messages in place of its two texts. It has either Messages, or
+// Prompt and Completion.
 type Chat struct {
 	ID         string             `json:"id" shape:"plain"`
 	RecordID   string             `json:"record_id"`
@@ -34,78 +34,130 @@ type Message struct {
 }
 
 const (
-	system    = "system"
-	user      = "user"
-	assistant = "assistant"
-	// silence stands for a turn without words, as it does in dialog bAbI.
-	silence = "<SILENCE>"
+	roleSystem    = "system"
+	roleUser      = "user"
+	roleAssistant = "assistant"
 )
+
+// silence stands for a turn without words, as it does in dialog bAbI.
+const silence = "<SILENCE>"
 
 // Chats yields a chat for each example that Examples yields. After an optional system message, roles
 // alternate from user to assistant, the last is the assistant's, and no content is empty.
 func (l *Linearizer) Chats(r *unified.Record) iter.Seq2[Chat, error] {
-	return rows(l, r, (*draft).chat, func(e Example, messages []Message) Chat {
-		c := Chat{
-			ID: e.ID, RecordID: e.RecordID, TurnIndex: e.TurnIndex, Dataset: e.Dataset, Subset: e.Subset, Split: e.Split,
-			Task: e.Task, Messages: messages, Answers: e.Answers, AnswerKind: e.AnswerKind, Candidates: e.Candidates,
-		}
-		if last := len(messages) - 1; l.options.PromptCompletion {
-			c.Messages, c.Prompt, c.Completion = nil, messages[:last:last], messages[last:]
-		}
-		return c
-	})
+	return rows(l, r, renderChat, l.newChat)
 }
 
-func message(role, content string) Message {
+func (l *Linearizer) newChat(e Example, messages []Message) Chat {
+	chat := Chat{
+		ID:         e.ID,
+		RecordID:   e.RecordID,
+		TurnIndex:  e.TurnIndex,
+		Dataset:    e.Dataset,
+		Subset:     e.Subset,
+		Split:      e.Split,
+		Task:       e.Task,
+		Answers:    e.Answers,
+		AnswerKind: e.AnswerKind,
+		Candidates: e.Candidates,
+	}
+	if !l.options.PromptCompletion {
+		chat.Messages = messages
+		return chat
+	}
+	last := len(messages) - 1
+	chat.Prompt = slices.Clip(messages[:last]) // so that an append to it cannot overwrite the completion
+	chat.Completion = messages[last:]
+	return chat
+}
+
+// renderChat makes an assistant's message of each earlier gold reply, and a user's message of all that lies between
+// two of them. A template's prompt cannot be divided in that way, and is one user's message.
+func renderChat(d *draft, lines []line) ([]Message, error) {
+	if d.family.template != nil {
+		prompt, err := templatePrompt(d, lines)
+		if err != nil {
+			return nil, err
+		}
+		return appendExchange(nil, strings.TrimSuffix(prompt, "\n"), d.completion), nil
+	}
+
+	messages := []Message{{Role: roleSystem, Content: "[" + string(d.task) + "] " + d.family.instruction}}
+	lines = d.skipOrphanedReplies(lines)
+	for {
+		start := slices.IndexFunc(lines, d.isAssistantLine)
+		if start < 0 {
+			return appendExchange(messages, d.userText(lines), d.completion), nil
+		}
+		reply, rest := cutTurn(lines[start:])
+		messages = appendExchange(messages, d.userText(lines[:start]), reply)
+		lines = rest
+	}
+}
+
+func appendExchange(messages []Message, userText, assistantText string) []Message {
+	return append(messages, newMessage(roleUser, userText), newMessage(roleAssistant, assistantText))
+}
+
+func newMessage(role, content string) Message {
 	if strings.TrimSpace(content) == "" {
 		content = silence
 	}
-	return Message{role, content}
+	return Message{Role: role, Content: content}
 }
 
-func (d *draft) chat(lines []line) ([]Message, error) {
-	if d.family.template != nil {
-		prompt, err := d.execute(lines)
-		return []Message{message(user, strings.TrimSuffix(prompt, "\n")), message(assistant, d.completion)}, err
-	}
-	messages := []Message{{system, "[" + string(d.task) + "] " + d.family.instruction}}
-	for len(lines) > d.focus && d.isAssistant(lines[0]) && lines[0].turn > 0 { // what it replied to was dropped
+// skipOrphanedReplies removes the replies at the start of the context, since what they replied to is not there. A
+// reply that opens the dialog replied to nothing, and stays.
+func (d *draft) skipOrphanedReplies(lines []line) []line {
+	for len(lines) > d.focusLines && d.isAssistantLine(lines[0]) && lines[0].turn > 0 {
 		lines = lines[1:]
 	}
-	for {
-		reply := slices.IndexFunc(lines, d.isAssistant)
-		if reply < 0 {
-			return append(messages, message(user, d.userText(lines)), message(assistant, d.completion)), nil
-		}
-		end, text := reply+1, lines[reply].text
-		for ; end < len(lines) && lines[end].turn == lines[reply].turn; end++ {
-			text += "\n" + lines[end].text
-		}
-		messages, lines = append(messages, message(user, d.userText(lines[:reply])), message(assistant, text)), lines[end:]
-	}
+	return lines
 }
 
-// isAssistant reports whether an earlier turn is one to learn from: a gold reply by the same speaker.
-// Trainers take loss on every assistant message, so all else, a learner's wrong answer above all, stays
-// within a user's message.
-func (d *draft) isAssistant(l line) bool {
-	if l.turn < 0 || !d.isReply || d.task == unified.TaskFB {
+// cutTurn returns the text of the first turn, and the lines after it. A turn has several lines if a token budget
+// has split it at its newlines.
+func cutTurn(lines []line) (text string, rest []line) {
+	text = lines[0].text
+	end := 1
+	for end < len(lines) && lines[end].turn == lines[0].turn {
+		text += "\n" + lines[end].text
+		end++
+	}
+	return text, lines[end:]
+}
+
+// isAssistantLine reports whether a line shows a turn to learn from, which is a gold reply by the speaker of the
+// completion. Trainers take loss on every assistant's message, so everything else, and above all a learner's wrong
+// answer, must stay within a user's message.
+func (d *draft) isAssistantLine(l line) bool {
+	if !l.showsTurn() || !d.isReply || d.task == unified.TaskFB {
 		return false
 	}
 	turn := &d.record.Dialog[l.turn]
 	return dialog.ReplyTask(turn) != "" && turn.Utterance != "" && slices.Equal(turn.Roles, d.turn().Roles)
 }
 
-// userText joins lines as seq does. A message that is just the user's own turn needs no label.
+// userText joins lines as the format seq does, except that the user's own turn needs no label if it stands alone.
 func (d *draft) userText(lines []line) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	first := lines[0]
+	isOneTurn := first.turn == lines[len(lines)-1].turn
+	if d.isReply && isOneTurn && isUserLabel(first.label) {
+		first.label = ""
+	}
+
 	var text strings.Builder
-	for i, l := range lines {
-		if i > 0 {
-			text.WriteByte('\n')
-		} else if d.isReply && l.turn == lines[len(lines)-1].turn && (l.label == unified.User || l.label == unified.Role1 || l.label == questionLabel) {
-			l.label = ""
-		}
+	first.writeTo(&text)
+	for _, l := range lines[1:] {
+		text.WriteByte('\n')
 		l.writeTo(&text)
 	}
 	return text.String()
+}
+
+func isUserLabel(label string) bool {
+	return label == unified.User || label == unified.Role1 || label == questionLabel
 }

@@ -2,42 +2,75 @@ package linearize
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/babizoo/babizoo/unified"
 )
 
-// The families that continue a dialog, or say what it is about as a whole.
+// dialogFamilies returns the families that continue a dialog, or describe it as a whole.
+func dialogFamilies() map[unified.Task]family {
+	return map[unified.Task]family{
+		unified.TaskDCRG: {
+			instruction: "Write the next reply of the dialog.",
+			compose:     composeNextTurn,
+		},
+		unified.TaskCC: {
+			instruction: "Continue the conversation.",
+			compose:     composeNextTurn,
+		},
+		unified.TaskREC: {
+			instruction: "Recommend something that the user would like.",
+			compose:     composeNextTurn,
+		},
+		unified.TaskDT: {
+			instruction: "Put the data into words.",
+			compose:     composeNextTurn,
+		},
+		unified.TaskDS: {
+			instruction: "Summarize the dialog.",
+			compose:     composeSummary,
+		},
+		unified.TaskRRR: {
+			instruction: "Say how those in the dialog are related.",
+			compose:     composeRelations,
+		},
+	}
+}
 
-func nextTurn(d *draft) string {
+func composeNextTurn(d *draft) error {
 	d.addKnowledge()
 	d.addTurns(0, d.index)
-	return d.reply(speaker(d.turn()))
+	d.endWithReply(speaker(d.turn()))
+	return nil
 }
 
-func summary(d *draft) string {
+func composeSummary(d *draft) error {
 	if d.record.Summary == nil {
-		return "summary"
+		return d.needs("summary")
 	}
-	d.addTurns(0, d.index)
-	return d.label("Summary", *d.record.Summary)
+	d.addTurns(0, len(d.record.Dialog))
+	d.endWithValues("Summary", *d.record.Summary)
+	return nil
 }
 
-func relations(d *draft) string {
+// composeRelations lists each relation between the roles once, and then the relations of each pair of people.
+func composeRelations(d *draft) error {
 	r := d.record
 	if r.RoleRelations == nil && r.InstanceRelations == nil {
-		return "role_relations or instance_relations"
+		return d.needs("role_relations or instance_relations")
 	}
-	var labels []string
+
+	var values []string
 	for _, relation := range r.RoleRelations {
-		if name := text(relation.Relation); !slices.Contains(labels, name) {
-			labels = append(labels, name)
+		name := orEmpty(relation.Relation)
+		if !slices.Contains(values, name) {
+			values = append(values, name)
 		}
 	}
 	for _, pair := range r.InstanceRelations {
-		names := collect(pair.Relations, func(relation unified.Relation) string { return text(relation.Relation) })
-		labels = append(labels, text(pair.Instance1)+" and "+text(pair.Instance2)+": "+strings.Join(names, ", "))
+		values = append(values, formatRelatedPair(pair))
 	}
-	d.addTurns(0, d.index)
-	return d.label("Relations", labels...)
+
+	d.addTurns(0, len(r.Dialog))
+	d.endWithValues("Relations", values...)
+	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/babizoo/babizoo/adapters/builtin"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/linearize"
@@ -16,30 +18,61 @@ import (
 
 var update = flag.Bool("update", false, "rewrite docs/families.md")
 
-// The page is made from plain DialogZoo records, one for each column of the task table.
-func TestThePageOfFamilies(t *testing.T) {
-	const source, page = "testdata/families_train.jsonl", "../docs/families.md"
-	text, err := os.ReadFile(source)
-	ct.Must(t, err)
-	built := ct.Build(t, pipeline.Options{Adapters: builtin.Adapters()}, source)
-	l, err := linearize.New(linearize.Options{})
-	ct.Must(t, err)
+const (
+	// familiesSource has a plain DialogZoo record for each task, in the order of unified.Tasks.
+	familiesSource = "testdata/families_train.jsonl"
+	familiesPage   = "../docs/families.md"
 
-	var want strings.Builder
-	want.WriteString("# An example of each family\n\nEach section has an invented DialogZoo record, then the prompt and, after `=>`, the completion that\n" +
-		"babizoo makes of it. `go test ./linearize -update` writes this page.\n")
-	layout := strings.NewReplacer(`[{"roles"`, "[\n  {\"roles\"", ` {"roles"`, "\n  {\"roles\"", ` "knowledge"`, "\n \"knowledge\"")
-	for i, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
-		examples, task := ct.Collect(t, l.Examples(built.Records[i])), unified.Tasks()[i]
-		if len(examples) != 1 || examples[0].Task != task || built.Stats.Tasks[string(task)] != 1 {
-			t.Fatalf("record %d gives %v, and not one example of %s", i, examples, task)
-		}
-		fmt.Fprintf(&want, "\n## %s\n\n```json\n%s\n```\n\n```\n%s=> %s\n```\n", task, layout.Replace(line), examples[0].Prompt, examples[0].Completion)
-	}
+	pageHeader = "# An example of each family\n\n" +
+		"Each section has an invented DialogZoo record, then the prompt and, after `=>`, the completion that\n" +
+		"babizoo makes of it. `go test ./linearize -update` writes this page.\n"
+	pageSection = "\n## %s\n\n```json\n%s\n```\n\n```\n%s=> %s\n```\n"
+)
+
+func TestThePageOfFamiliesIsUpToDate(t *testing.T) {
+	want := makeFamiliesPage(t)
 	if *update {
-		ct.Must(t, os.WriteFile(page, []byte(want.String()), 0o666))
+		ct.Must(t, os.WriteFile(familiesPage, []byte(want), 0o666))
 	}
-	if got, err := os.ReadFile(page); err != nil || string(got) != want.String() || built.Examples != int64(len(unified.Tasks())) {
-		t.Errorf("%s is out of date (%v); run the test with -update", page, err)
+	got, err := os.ReadFile(familiesPage)
+	ct.Must(t, err)
+	if diff := cmp.Diff(want, string(got)); diff != "" {
+		t.Errorf("%s is out of date; run the test with -update (-want +got):\n%s", familiesPage, diff)
 	}
+}
+
+func makeFamiliesPage(t *testing.T) string {
+	t.Helper()
+	source, err := os.ReadFile(familiesSource)
+	ct.Must(t, err)
+	lines := strings.Split(strings.TrimSpace(string(source)), "\n")
+
+	tasks := unified.Tasks()
+	built := ct.Build(t, pipeline.Options{Adapters: builtin.Adapters()}, familiesSource)
+	if built.Examples != int64(len(tasks)) {
+		t.Fatalf("the build wrote %d examples, want %d", built.Examples, len(tasks))
+	}
+
+	var page strings.Builder
+	page.WriteString(pageHeader)
+	for i, task := range tasks {
+		if count := built.Stats.Tasks[string(task)]; count != 1 {
+			t.Fatalf("the statistics count %d examples of %s, want 1", count, task)
+		}
+		examples := examplesOf(t, built.Records[i], linearize.Options{})
+		if len(examples) != 1 || examples[0].Task != task {
+			t.Fatalf("record %d gives %v, want one example of %s", i, examples, task)
+		}
+		fmt.Fprintf(&page, pageSection, task, wrapRecord(lines[i]), examples[0].Prompt, examples[0].Completion)
+	}
+	return page.String()
+}
+
+// wrapRecord starts a new line for each turn of a record's JSON, and for its knowledge.
+func wrapRecord(record string) string {
+	return strings.NewReplacer(
+		`[{"roles"`, "[\n  {\"roles\"",
+		` {"roles"`, "\n  {\"roles\"",
+		` "knowledge"`, "\n \"knowledge\"",
+	).Replace(record)
 }

@@ -8,146 +8,119 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// draft is an example in the making. Its lines only point into the record, so that each prompt is
-// copied together once.
+// draft is the content of an example, before it is laid out in a format. Its lines only point into the record, so
+// the text is copied once, when it is rendered.
 type draft struct {
 	record *unified.Record
+	index  int // of the example's turn, or the length of the dialog for an example of the whole record
 	task   unified.Task
 	family family
-	index  int // of the turn; the dialog's length for an example of the whole record
 
-	// The lines are the context, and then the focus: the question, or the turn in hand. Only the
-	// context can be dropped.
+	// The lines are the context, followed by the focus. The focus is what the completion responds to: the question
+	// and its candidates, or the last turn. A token budget drops only context.
 	lines      []line
-	focus      int    // how many lines are the focus
-	cue        string // ends the prompt
+	focusLines int
+	cue        string // the label that ends the prompt, such as "Answer"
 	completion string
-	isReply    bool // the completion is the turn's utterance
+	isReply    bool // whether the completion is the turn's utterance, rather than an annotation
 
-	messages []Message // reused by sequence
+	seqMessages [2]Message // the memory behind the result of renderSeq
 }
 
-// line is "label: text", or either alone. Its text may hold newlines.
-type line struct {
-	label, text string
-	turn        int // the index of the turn that it shows, or one of the values below
+// reset starts the draft of another example, and keeps the memory of the lines.
+func (d *draft) reset(r *unified.Record, index int, task unified.Task, f family) {
+	*d = draft{record: r, index: index, task: task, family: f, lines: d.lines[:0], focusLines: 1}
 }
 
-const (
-	noTurn        = -1
-	knowledgeText = -2
-)
-
-func (l line) String() string {
-	var text strings.Builder
-	l.writeTo(&text)
-	return text.String()
-}
-
-func (l line) writeTo(text *strings.Builder) {
-	if l.label != "" {
-		text.WriteString(l.label)
-		text.WriteByte(':')
-		if l.text != "" {
-			text.WriteByte(' ')
-		}
+// compose has the task's family fill in the lines, the cue and the completion.
+func (d *draft) compose() error {
+	isRecordTask := d.task == unified.TaskDS || d.task == unified.TaskRRR
+	if isRecordTask != d.isOfWholeRecord() {
+		return d.needs("another place: DS and RRR belong to a record, the other families to a turn")
 	}
-	text.WriteString(l.text)
-}
-
-func (d *draft) turn() *unified.Turn { return &d.record.Dialog[d.index] }
-
-// addTurn adds a turn's utterance under a label.
-func (d *draft) addTurn(label string, i int) {
-	d.lines = append(d.lines, line{label, d.record.Dialog[i].Utterance, i})
-}
-
-func speaker(turn *unified.Turn) string { return strings.Join(turn.Roles, ", ") }
-
-// addTurns adds the turns from one index up to another, with their roles.
-func (d *draft) addTurns(from, to int) {
-	for i := max(from, 0); i < to; i++ {
-		d.addTurn(speaker(&d.record.Dialog[i]), i)
+	if err := d.family.compose(d); err != nil {
+		return err
 	}
+	d.focusLines = min(d.focusLines, len(d.lines)) // a dialog's first turn may have nothing before it
+	return nil
 }
 
-func (d *draft) addKnowledge() {
-	for _, text := range dialog.KnowledgeText(d.record) {
-		d.lines = append(d.lines, line{"", text, knowledgeText})
-	}
-}
-
-// reply ends the prompt with a cue, and makes the turn's utterance the completion.
-func (d *draft) reply(cue string) (missing string) {
-	d.cue, d.completion, d.isReply = cue, d.turn().Utterance, true
-	return ""
-}
-
-// label ends the prompt with a cue, and makes a list of labels the completion.
-func (d *draft) label(cue string, labels ...string) (missing string) {
-	if d.cue, d.completion = cue, strings.Join(labels, "; "); d.completion == "" {
-		d.completion = "none"
-	}
-	return ""
-}
-
-func (d *draft) compose(f family, task unified.Task, index int) error {
-	d.task, d.family, d.index, d.lines, d.focus, d.isReply = task, f, index, d.lines[:0], 1, false
-	whole := index == len(d.record.Dialog)
-	missing := "another place: DS and RRR belong to a record, the other families to a turn"
-	if whole == (task == unified.TaskDS || task == unified.TaskRRR) {
-		missing = f.compose(d)
-	}
-	if d.focus = min(d.focus, len(d.lines)); missing == "" {
-		return nil
-	}
-	finding := unified.Errorf(0, "task", "%s needs %s", task, missing)
-	if finding.Path = "tasks"; !whole {
-		finding.Path = fmt.Sprintf("dialog[%d].tasks", index)
+// needs returns the finding that the task is listed without something that it needs.
+func (d *draft) needs(what string) error {
+	finding := unified.Errorf(0, "task", "%s needs %s", d.task, what)
+	finding.Path = "tasks"
+	if !d.isOfWholeRecord() {
+		finding.Path = fmt.Sprintf("dialog[%d].tasks", d.index)
 	}
 	return finding
 }
 
-// example returns the row without its prompt.
+func (d *draft) isOfWholeRecord() bool { return d.index == len(d.record.Dialog) }
+
+// turn returns the example's turn. An example of the whole record has none.
+func (d *draft) turn() *unified.Turn { return &d.record.Dialog[d.index] }
+
+// splitFocus divides lines that end with the draft's focus.
+func (d *draft) splitFocus(lines []line) (context, focus []line) {
+	end := len(lines) - d.focusLines
+	return lines[:end], lines[end:]
+}
+
+// addTurn adds the utterance of turn i under a label.
+func (d *draft) addTurn(label string, i int) {
+	d.lines = append(d.lines, line{label: label, text: d.record.Dialog[i].Utterance, turn: i})
+}
+
+// addTurns adds the turns from start up to but not including end, each labelled with its speaker.
+func (d *draft) addTurns(start, end int) {
+	for i := start; i < end; i++ {
+		d.addTurn(speaker(&d.record.Dialog[i]), i)
+	}
+}
+
+func speaker(turn *unified.Turn) string { return strings.Join(turn.Roles, ", ") }
+
+func (d *draft) addKnowledge() {
+	for _, text := range dialog.KnowledgeText(d.record) {
+		d.lines = append(d.lines, line{text: text, turn: knowledgeLine})
+	}
+}
+
+// endWithReply ends the prompt with the cue, and makes the turn's utterance the completion.
+func (d *draft) endWithReply(cue string) {
+	d.cue = cue
+	d.completion = d.turn().Utterance
+	d.isReply = true
+}
+
+// endWithValues ends the prompt with the cue, and makes an annotation's values the completion.
+func (d *draft) endWithValues(cue string, values ...string) {
+	d.cue = cue
+	d.completion = strings.Join(values, "; ")
+	if d.completion == "" {
+		d.completion = "none"
+	}
+}
+
+// example returns the draft's row, without its prompt.
 func (d *draft) example(id string) Example {
-	r := d.record
-	e := Example{ID: id, RecordID: r.ID, Dataset: r.Dataset, Subset: r.Subset, Split: r.Split, Task: d.task, Completion: d.completion}
-	if d.index < len(r.Dialog) {
+	e := Example{
+		ID:         id,
+		RecordID:   d.record.ID,
+		Dataset:    d.record.Dataset,
+		Subset:     d.record.Subset,
+		Split:      d.record.Split,
+		Task:       d.task,
+		Completion: d.completion,
+	}
+	if !d.isOfWholeRecord() {
 		e.TurnIndex = new(d.index)
 	}
 	if d.isReply {
-		e.Answers, e.AnswerKind, e.Candidates = d.turn().Answers, d.turn().AnswerKind, d.turn().Candidates
+		turn := d.turn()
+		e.Answers = turn.Answers
+		e.AnswerKind = turn.AnswerKind
+		e.Candidates = turn.Candidates
 	}
 	return e
-}
-
-// sequence renders the format seq: the prompt, and the completion.
-func (d *draft) sequence(lines []line) (_ []Message, err error) {
-	var prompt string
-	if d.family.template != nil {
-		prompt, err = d.execute(lines)
-	} else {
-		prompt = d.prompt(lines)
-	}
-	d.messages = append(d.messages[:0], Message{Content: prompt}, Message{Content: d.completion})
-	return d.messages, err
-}
-
-func (d *draft) prompt(lines []line) string {
-	size := len("[] \n:\n") + len(d.task) + len(d.family.instruction) + len(d.cue)
-	for _, l := range lines {
-		size += len(l.label) + len(": \n") + len(l.text)
-	}
-	var text strings.Builder
-	text.Grow(size)
-	for _, piece := range [...]string{"[", string(d.task), "] ", d.family.instruction, "\n"} {
-		text.WriteString(piece)
-	}
-	for _, l := range lines {
-		l.writeTo(&text)
-		text.WriteByte('\n')
-	}
-	text.WriteString(d.cue)
-	text.WriteString(":\n")
-	return text.String()
 }

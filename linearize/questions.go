@@ -7,79 +7,123 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// The families in which a turn answers the one before it.
+const (
+	questionLabel = "Question"
+	answerCue     = "Answer"
+)
 
-const questionLabel = "Question"
+// questionFamilies returns the families in which a turn answers the one before it.
+func questionFamilies() map[unified.Task]family {
+	return map[unified.Task]family{
+		unified.TaskMRC: {
+			instruction: "Answer the question from the story.",
+			compose:     composeQuestion,
+		},
+		unified.TaskMCQA: {
+			instruction: "Choose the candidate that answers the question or fills its blank.",
+			compose:     composeMultipleChoice,
+		},
+		unified.TaskQA: {
+			instruction: "Answer the question.",
+			compose:     composeQuestion,
+		},
+		unified.TaskSP: {
+			instruction: "Resolve the question to what it refers to or asks for.",
+			compose:     composeSemanticParse,
+		},
+		unified.TaskNLI: {
+			instruction: "Say whether the last statement follows from what comes before it.",
+			compose:     composeInference,
+		},
+		unified.TaskFB: {
+			instruction: "Predict the teacher's feedback on the last answer.",
+			compose:     composeFeedback,
+		},
+	}
+}
 
-// addStatements adds the narration before a turn, and reports whether there is any.
-func (d *draft) addStatements(before int) (story bool) {
-	for i := range before {
+// addStatements adds the narrator's turns before the given index, and reports whether there were any.
+func (d *draft) addStatements(end int) bool {
+	found := false
+	for i := range end {
 		if d.record.Dialog[i].Has(unified.Narrator) {
 			d.addTurn("", i)
-			story = true
+			found = true
 		}
 	}
-	return story
+	return found
 }
 
-// addQuestion adds the question after what it rests on. In a story that is the statements so far.
-// Elsewhere it is the dialog so far, unless the answers in it are a learner's, which may be wrong.
+// addQuestion adds the knowledge, the context and the question. In a story the context is the statements so far.
+// Elsewhere it is the dialog so far, unless the answers in that are a learner's, which may be wrong.
 func (d *draft) addQuestion() {
 	d.addKnowledge()
-	if asked := d.index - 1; asked >= 0 {
-		if !d.addStatements(asked) && !dialog.Taught(d.record.Dialog[:asked]) {
-			d.addTurns(0, asked)
-		}
-		d.addTurn(questionLabel, asked)
+	if d.index == 0 {
+		return
 	}
-}
-
-func question(d *draft) string {
-	d.addQuestion()
-	return d.reply("Answer")
-}
-
-func multipleChoice(d *draft) string {
-	d.addQuestion()
-	if choices := d.turn().Candidates; len(choices) > 0 {
-		d.lines = append(d.lines, line{"Candidates", strings.Join(choices, " | "), noTurn})
-		d.focus++
+	question := d.index - 1
+	isStory := d.addStatements(question)
+	if !isStory && !dialog.Taught(d.record.Dialog[:question]) {
+		d.addTurns(0, question)
 	}
-	return d.reply("Answer")
+	d.addTurn(questionLabel, question)
 }
 
-func inference(d *draft) string {
+func composeQuestion(d *draft) error {
+	d.addQuestion()
+	d.endWithReply(answerCue)
+	return nil
+}
+
+func composeMultipleChoice(d *draft) error {
+	d.addQuestion()
+	if candidates := d.turn().Candidates; len(candidates) > 0 {
+		text := strings.Join(candidates, " | ")
+		d.lines = append(d.lines, line{label: "Candidates", text: text, turn: candidatesLine})
+		d.focusLines++
+	}
+	d.endWithReply(answerCue)
+	return nil
+}
+
+func composeInference(d *draft) error {
 	d.addKnowledge()
 	d.addTurns(0, d.index)
-	return d.reply("Answer")
+	d.endWithReply(answerCue)
+	return nil
 }
 
-func semanticParse(d *draft) string {
+// composeSemanticParse asks for the turn's own parse if it has one, as a query or as dialog acts. Otherwise the turn
+// answers a question. The knowledge is then left out, because it is the very fact that the question resolves to.
+func composeSemanticParse(d *draft) error {
+	const parseCue = "Parse"
 	turn := d.turn()
-	if !dialog.HasParse(turn) {
-		d.addTurns(0, d.index-1) // and no knowledge, which is the parse
+	switch {
+	case !dialog.HasParse(turn):
 		if d.index > 0 {
+			d.addTurns(0, d.index-1)
 			d.addTurn(questionLabel, d.index-1)
 		}
-		return d.reply("Answer")
+		d.endWithReply(answerCue)
+	case len(turn.Query) > len("{}"):
+		d.askAboutTurn(parseCue, string(turn.Query))
+	default:
+		d.askAboutTurn(parseCue, formatEach(turn.DialogActs, formatDialogAct)...)
 	}
-	if len(turn.Query) > len("{}") {
-		return d.annotate("query", true, "Parse", string(turn.Query))
-	}
-	return d.annotate("dialog_acts", true, "Parse", collect(turn.DialogActs, func(act unified.DialogAct) string {
-		return text(act.Act) + "(" + strings.Join(pairs("", act.SlotValueTable), ", ") + ")"
-	})...)
+	return nil
 }
 
-// feedback shows the story and the one exchange that the teacher responds to.
-func feedback(d *draft) string {
-	asked := d.index
-	for asked > 0 && !d.record.Dialog[asked].Has(unified.User) {
-		asked--
+// composeFeedback shows the story, and the one exchange that the teacher responds to. All of that exchange is the
+// focus.
+func composeFeedback(d *draft) error {
+	question := d.index
+	for question > 0 && !d.record.Dialog[question].Has(unified.User) {
+		question--
 	}
 	d.addKnowledge()
-	d.addStatements(asked)
-	d.addTurns(asked, d.index)
-	d.focus = d.index - asked
-	return d.reply(speaker(d.turn()))
+	d.addStatements(question)
+	d.addTurns(question, d.index)
+	d.focusLines = d.index - question
+	d.endWithReply(speaker(d.turn()))
+	return nil
 }

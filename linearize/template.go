@@ -10,12 +10,15 @@ import (
 )
 
 const (
-	templateName      = "template"
+	// rootName is the name of the template's body, which is the text outside its definitions.
+	rootName = "template"
+	// instructionSuffix marks a definition that replaces only an instruction, as in {{define "QA.instruction"}}.
 	instructionSuffix = ".instruction"
 )
 
-// view is what a template sees. It holds neither the completion nor the dataset's name.
-type view struct {
+// templateData is what a template sees. It has neither the completion nor the dataset's name, so that neither can
+// leak into a prompt. docs/sequences.md describes the fields.
+type templateData struct {
 	Task        unified.Task
 	Instruction string
 	Context     []string
@@ -25,60 +28,109 @@ type view struct {
 	Cue         string
 }
 
-// reword applies a template's definitions to the families. Its body, if it has one, is for the families
-// that it does not define.
-func reword(all map[unified.Task]family, text string) error {
+// applyTemplate gives the families the wording of the template whose text is given. The text may be empty.
+func applyTemplate(families map[unified.Task]family, text string) error {
 	if text == "" {
 		return nil
 	}
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
-	root, err := template.New(templateName).Funcs(template.FuncMap{"join": strings.Join}).Parse(text)
+	root, err := parseTemplate(text)
 	if err != nil {
-		return fault.Usagef("%v", err)
+		return err
 	}
-	for _, defined := range root.Templates() {
-		name := defined.Name()
-		if _, known := all[unified.Task(strings.TrimSuffix(name, instructionSuffix))]; !known && name != templateName {
-			return fault.Usagef("template: it defines %q, but the names are the families %v, each alone or with %q", name, unified.Tasks(), instructionSuffix)
-		}
+	if err := checkDefinedNames(root, families); err != nil {
+		return err
 	}
+
 	for _, task := range unified.Tasks() {
-		f := all[task]
-		if instruction := root.Lookup(string(task) + instructionSuffix); instruction != nil {
-			if f.instruction, err = execute(instruction, view{Task: task, Instruction: f.instruction}); err != nil {
-				return err
-			}
-			f.instruction = strings.TrimSpace(f.instruction)
+		f := families[task]
+		f.template = promptTemplate(root, task)
+		f.instruction, err = rewordInstruction(root, task, f.instruction)
+		if err != nil {
+			return err
 		}
-		if f.template = root.Lookup(string(task)); f.template == nil && root.Tree != nil && !parse.IsEmptyTree(root.Root) {
-			f.template = root
-		}
-		all[task] = f
+		families[task] = f
 	}
 	return nil
 }
 
-func execute(t *template.Template, v view) (string, error) {
-	var text strings.Builder
-	if err := t.Execute(&text, v); err != nil {
-		return "", fault.Usagef("%v; the fields are Task, Instruction, Context, Focus, Question, Candidates and Cue", err)
+// parseTemplate parses the text without the byte order mark and the line endings that Windows editors add.
+func parseTemplate(text string) (*template.Template, error) {
+	text = strings.TrimPrefix(text, "\ufeff")
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	root, err := template.New(rootName).Funcs(template.FuncMap{"join": strings.Join}).Parse(text)
+	if err != nil {
+		return nil, fault.Usagef("%v", err)
 	}
-	return text.String(), nil
+	return root, nil
 }
 
-// execute returns the prompt in the template's wording. Like ours, it ends with one newline.
-func (d *draft) execute(lines []line) (string, error) {
-	end := len(lines) - d.focus
-	v := view{
-		Task: d.task, Instruction: d.family.instruction, Cue: d.cue,
-		Context: collect(lines[:end], line.String), Focus: collect(lines[end:], line.String),
+// checkDefinedNames refuses a definition that belongs to no family, since it would be ignored in silence.
+func checkDefinedNames(root *template.Template, families map[unified.Task]family) error {
+	for _, defined := range root.Templates() {
+		name := defined.Name()
+		task := unified.Task(strings.TrimSuffix(name, instructionSuffix))
+		_, known := families[task]
+		if !known && name != rootName {
+			return fault.Usagef("template: it defines %q, but the names are the families %v, each alone or with %q",
+				name, unified.Tasks(), instructionSuffix)
+		}
 	}
-	if d.focus > 0 {
-		v.Question = lines[end].text
+	return nil
+}
+
+// promptTemplate returns the task's own definition, or else the template's body, or nil if that is blank.
+func promptTemplate(root *template.Template, task unified.Task) *template.Template {
+	if own := root.Lookup(string(task)); own != nil {
+		return own
+	}
+	if root.Tree == nil || parse.IsEmptyTree(root.Root) {
+		return nil
+	}
+	return root
+}
+
+// rewordInstruction returns the template's instruction for the task, or the built-in one if it defines none.
+func rewordInstruction(root *template.Template, task unified.Task, builtin string) (string, error) {
+	defined := root.Lookup(string(task) + instructionSuffix)
+	if defined == nil {
+		return builtin, nil
+	}
+	instruction, err := execute(defined, templateData{Task: task, Instruction: builtin})
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimSpace(instruction), nil
+}
+
+// templatePrompt returns the prompt in the template's wording. Like a built-in prompt, it ends with one newline.
+func templatePrompt(d *draft, lines []line) (string, error) {
+	context, focus := d.splitFocus(lines)
+	data := templateData{
+		Task:        d.task,
+		Instruction: d.family.instruction,
+		Context:     formatEach(context, line.String),
+		Focus:       formatEach(focus, line.String),
+		Cue:         d.cue,
+	}
+	if len(focus) > 0 {
+		data.Question = focus[0].text
 	}
 	if d.isReply {
-		v.Candidates = d.turn().Candidates
+		data.Candidates = d.turn().Candidates
 	}
-	prompt, err := execute(d.family.template, v)
-	return strings.Trim(prompt, "\n") + "\n", err
+
+	prompt, err := execute(d.family.template, data)
+	if err != nil {
+		return "", err
+	}
+	return strings.Trim(prompt, "\n") + "\n", nil
+}
+
+func execute(t *template.Template, data templateData) (string, error) {
+	var text strings.Builder
+	if err := t.Execute(&text, data); err != nil {
+		const fields = "Task, Instruction, Context, Focus, Question, Candidates and Cue"
+		return "", fault.Usagef("%v; the fields are %s", err, fields)
+	}
+	return text.String(), nil
 }

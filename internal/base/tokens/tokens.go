@@ -1,4 +1,4 @@
-// Package tokens counts tokens, quickly for texts that repeat each other's lines as prompts do.
+// Package tokens counts the tokens of texts. It is fastest on texts that repeat each other's lines, as prompts do.
 package tokens
 
 import (
@@ -11,29 +11,39 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 )
 
-// Names lists the tokenizers. The first is the default.
-func Names() []string { return []string{"words", "cl100k_base", "o200k_base"} }
-
+// The names of the tokenizers.
 const (
-	cachedLines = 1 << 16
-	// longestCached keeps a cache's memory to some tens of megabytes.
-	longestCached = 512
+	nameWords  = "words"
+	nameCl100k = "cl100k_base"
+	nameO200k  = "o200k_base"
 )
 
-// Counter counts tokens; the zero value counts words. It may be used from several goroutines.
+// These limits keep a cache to some tens of megabytes.
+const (
+	maxCacheEntries = 1 << 16
+	maxCachedBytes  = 512 // of one entry
+)
+
+// Names lists the tokenizers. The first is the default.
+func Names() []string { return []string{nameWords, nameCl100k, nameO200k} }
+
+// Counter counts tokens. The zero value counts words. It is safe for concurrent use.
 type Counter struct {
 	codec  *codec.Codec // nil for words
-	caches sync.Pool
+	caches sync.Pool    // of countCache, so that goroutines need no lock
 }
 
-// New returns the Counter of a tokenizer.
+// countCache has the number of tokens of each segment that was seen lately.
+type countCache map[string]int
+
+// New returns the Counter of the named tokenizer. The name "" means the default.
 func New(name string) (*Counter, error) {
-	c := &Counter{caches: sync.Pool{New: func() any { return map[string]int{} }}}
+	c := &Counter{caches: sync.Pool{New: func() any { return countCache{} }}}
 	switch name {
-	case "", "words":
-	case "cl100k_base":
+	case "", nameWords:
+	case nameCl100k:
 		c.codec = codec.NewCl100kBase()
-	case "o200k_base":
+	case nameO200k:
 		c.codec = codec.NewO200kBase()
 	default:
 		return nil, fault.Usagef("there is no tokenizer %q; there are %s", name, strings.Join(Names(), ", "))
@@ -41,63 +51,81 @@ func New(name string) (*Counter, error) {
 	return c, nil
 }
 
-// StartsAfresh reports whether text, put after a newline, has the tokens that it has alone. The
-// tokenizers join to a newline only further white space, and o200k_base a slash.
-func StartsAfresh(text string) bool {
-	r, _ := utf8.DecodeRuneInString(text)
-	return !isSpace(r) && r != '/'
+// JoinsNewline reports whether the start of the text could share a token with a newline before it. If not, the text
+// has the same tokens there as it has alone. White space can do so, and in o200k_base a slash can.
+func JoinsNewline(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return isSpace(first) || first == '/'
 }
 
-// Count returns the number of tokens in text, or some number above most as soon as it is clear that
-// there are more. A special token's name, such as <|endoftext|>, is ordinary text.
-func (c *Counter) Count(text string, most int) (int, error) {
+// Count returns the number of tokens in the text. It may stop early once it is past the limit, and then returns
+// some number above the limit. The name of a special token, such as <|endoftext|>, counts as ordinary text.
+func (c *Counter) Count(text string, limit int) (int, error) {
 	if c.codec == nil {
 		return countWords(text), nil
 	}
-	cache := c.caches.Get().(map[string]int)
+	cache := c.caches.Get().(countCache)
 	defer c.caches.Put(cache)
+
 	total := 0
-	for text != "" && total <= most {
-		end := 0
-		for end == 0 || end < len(text) && !StartsAfresh(text[end:]) {
-			if i := strings.IndexByte(text[end:], '\n'); i >= 0 {
-				end += i + 1
-			} else {
-				end = len(text)
-			}
-		}
-		count, err := c.countLine(text[:end], cache)
+	for text != "" && total <= limit {
+		end := segmentLength(text)
+		count, err := c.countSegment(text[:end], cache)
 		if err != nil {
 			return 0, err
 		}
-		total, text = total+count, text[end:]
+		total += count
+		text = text[end:]
 	}
 	return total, nil
 }
 
-func (c *Counter) countLine(line string, cache map[string]int) (int, error) {
-	if count, known := cache[line]; known {
-		return count, nil
-	}
-	count, err := c.codec.Count(line)
-	if err == nil && len(line) <= longestCached {
-		if len(cache) == cachedLines {
-			clear(cache)
+// segmentLength returns the length of the text's first segment. A segment ends with a newline that no token reaches
+// across, so it can be counted by itself. Most segments are one line.
+func segmentLength(text string) int {
+	end := 0
+	for {
+		newline := strings.IndexByte(text[end:], '\n')
+		if newline < 0 {
+			return len(text)
 		}
-		cache[strings.Clone(line)] = count
+		end += newline + 1
+		if !JoinsNewline(text[end:]) {
+			return end
+		}
 	}
-	return count, err
 }
 
-// Each calls use with each token of a text.
+func (c *Counter) countSegment(segment string, cache countCache) (int, error) {
+	if count, known := cache[segment]; known {
+		return count, nil
+	}
+	count, err := c.codec.Count(segment)
+	if err != nil {
+		return 0, err
+	}
+
+	if len(segment) <= maxCachedBytes {
+		if len(cache) == maxCacheEntries {
+			clear(cache)
+		}
+		cache[strings.Clone(segment)] = count // the copy lets the rest of the text be freed
+	}
+	return count, nil
+}
+
+// Each calls use with each token of the text.
 func (c *Counter) Each(text string, use func(token string)) error {
 	if c.codec == nil {
 		eachWord(text, use)
 		return nil
 	}
 	_, all, err := c.codec.Encode(text)
+	if err != nil {
+		return err
+	}
 	for _, token := range all {
 		use(token)
 	}
-	return err
+	return nil
 }
