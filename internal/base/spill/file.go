@@ -5,37 +5,52 @@ import (
 	"os"
 )
 
-// file is a temporary file that only grows. Where the system allows, it has no name, so that not even a
-// kill leaves it behind.
-type file struct {
-	os    *os.File
-	size  int64
-	named bool
+// bufferBytes is how much is written to a file at a time.
+const bufferBytes = 64 << 10
+
+// tempFile is a temporary file that only grows.
+type tempFile struct {
+	file    *os.File
+	size    int64
+	hasName bool // whether close must still remove it
 }
 
-type stretch struct{ from, to int64 }
+// byteRange is a stretch of a tempFile. The end is exclusive.
+type byteRange struct {
+	start int64
+	end   int64
+}
 
-func newFile() (*file, error) {
-	f, err := os.CreateTemp("", "babizoo-")
+// newTempFile removes the file's name at once, so that not even a killed process leaves the file behind. Windows does
+// not allow that while the file is open.
+func newTempFile() (*tempFile, error) {
+	file, err := os.CreateTemp("", "babizoo-")
 	if err != nil {
 		return nil, err
 	}
-	return &file{os: f, named: os.Remove(f.Name()) != nil}, nil
+	removeErr := os.Remove(file.Name())
+	return &tempFile{file: file, hasName: removeErr != nil}, nil
 }
 
-func (f *file) Write(p []byte) (int, error) {
-	n, err := f.os.Write(p)
+// Write appends to the file.
+func (f *tempFile) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
 	f.size += int64(n)
 	return n, err
 }
 
-func (f *file) section(s stretch) io.Reader { return io.NewSectionReader(f.os, s.from, s.to-s.from) }
+// reader returns a reader of the range. Any number of them can be used at once, and while the file grows.
+func (f *tempFile) reader(r byteRange) io.Reader {
+	return io.NewSectionReader(f.file, r.start, r.end-r.start)
+}
 
-func (f *file) close() {
+// close frees the file. A nil file is ignored.
+func (f *tempFile) close() {
 	if f == nil {
 		return
 	}
-	if f.os.Close(); f.named {
-		os.RemoveAll(f.os.Name())
+	f.file.Close()
+	if f.hasName {
+		os.RemoveAll(f.file.Name())
 	}
 }

@@ -11,43 +11,53 @@ type Pair [2]uint64
 
 const pairBytes = 16
 
-// Lists holds numbered lists in one file. They are written one after another, and read side by side.
+// Lists holds numbered lists of pairs in one file. They are written one after another, and can be read side by side.
 type Lists struct {
-	file      *file
-	out       *bufio.Writer
-	written   int64
-	stretches map[int]stretch
+	file   *tempFile
+	out    *bufio.Writer
+	size   int64             // of the file, with what is still in out
+	ranges map[int]byteRange // by the list's number
 }
 
-// NewLists returns empty Lists, which need a Close.
+// NewLists returns empty Lists. The caller must close them.
 func NewLists() (*Lists, error) {
-	f, err := newFile()
-	return &Lists{file: f, out: bufio.NewWriterSize(f, blockBytes), stretches: map[int]stretch{}}, err
+	file, err := newTempFile()
+	if err != nil {
+		return nil, err
+	}
+	return &Lists{file: file, out: bufio.NewWriterSize(file, bufferBytes), ranges: map[int]byteRange{}}, nil
 }
 
-// Append adds to a new list, or to the one that was added to last.
+// Append adds an item to a list, which must be a new one or that of the previous call.
 func (l *Lists) Append(list int, item Pair) error {
-	s, known := l.stretches[list]
+	r, known := l.ranges[list]
 	if !known {
-		s.from = l.written
+		r.start = l.size
 	}
-	l.written += pairBytes
-	l.stretches[list] = stretch{s.from, l.written}
-	le := binary.LittleEndian
-	_, err := l.out.Write(le.AppendUint64(le.AppendUint64(l.out.AvailableBuffer(), item[0]), item[1]))
+	l.size += pairBytes
+	r.end = l.size
+	l.ranges[list] = r
+
+	encoded := l.out.AvailableBuffer()
+	encoded = binary.LittleEndian.AppendUint64(encoded, item[0])
+	encoded = binary.LittleEndian.AppendUint64(encoded, item[1])
+	_, err := l.out.Write(encoded)
 	return err
 }
 
-// Flush must come between the last Append and the first Read.
+// Flush must be called between the last Append and the first Read.
 func (l *Lists) Flush() error { return l.out.Flush() }
 
-// Read returns a function that gives a list's next item, and then io.EOF.
+// Read returns a function that gives the list's next item on each call, and io.EOF after the last. A list that
+// nothing was appended to is empty.
 func (l *Lists) Read(list int) func() (Pair, error) {
-	in := bufio.NewReader(l.file.section(l.stretches[list]))
-	var item [pairBytes]byte
+	in := bufio.NewReader(l.file.reader(l.ranges[list]))
+	var encoded [pairBytes]byte
 	return func() (Pair, error) {
-		_, err := io.ReadFull(in, item[:])
-		return Pair{binary.LittleEndian.Uint64(item[:]), binary.LittleEndian.Uint64(item[8:])}, err
+		if _, err := io.ReadFull(in, encoded[:]); err != nil {
+			return Pair{}, err
+		}
+		return Pair{binary.LittleEndian.Uint64(encoded[:8]), binary.LittleEndian.Uint64(encoded[8:])}, nil
 	}
 }
 

@@ -1,31 +1,25 @@
-// Package spill sorts and lists more than fits in memory, through files under $TMPDIR. The sorting
-// libraries bound a run by its number of entries, and ours differ in size by a factor of a million.
+// Package spill sorts and lists more data than fits in memory, by way of temporary files under $TMPDIR.
+//
+// The libraries for external sorting limit the number of entries in memory. Our entries differ in size by a factor
+// of a million, so the limit has to be on bytes.
 package spill
 
 import (
-	"bufio"
 	"cmp"
-	"container/heap"
 	"context"
-	"encoding/binary"
-	"errors"
-	"io"
 	"slices"
 	"sync"
-
-	"github.com/klauspost/compress/s2"
 )
 
 const (
-	runBytes = 48 << 20
-	// entryBytes is the size of an entry, beside its value.
+	defaultRunBytes = 48 << 20
+	defaultFanIn    = 256
+	// entryBytes is the size of the type entry.
 	entryBytes = 40
-	blockBytes = 64 << 10
-	// fanIn is how many runs are read at once.
-	fanIn = 256
 )
 
-// Key orders entries. Those with equal keys come in no fixed order.
+// Key orders entries, by its first word, then its second, and then its third. Entries with equal keys come in no
+// fixed order.
 type Key [3]uint64
 
 func (k *Key) compare(other *Key) int {
@@ -38,161 +32,130 @@ func (k *Key) compare(other *Key) int {
 	return cmp.Compare(k[2], other[2])
 }
 
+// entry is an entry in memory. Its value is Sorter.values[start:end].
 type entry struct {
-	key      Key
-	from, to int // in values
+	key   Key
+	start int
+	end   int
 }
 
-// Sorter sorts entries by key. The zero value is ready, and needs a Close.
+// visitFunc is given entries in order. The value is only valid until it returns.
+type visitFunc = func(key Key, value []byte) error
+
+// Sorter sorts entries by key. It collects them in memory, writes them out as a sorted run whenever that is full, and
+// merges the runs at the end. The zero value is ready to use, and the caller must close it.
 type Sorter struct {
 	mutex   sync.Mutex
 	entries []entry
 	values  []byte
-	file    *file
-	runs    []stretch
+	file    *tempFile // nil until the first run is written
+	runs    []byteRange
 
-	runBytes, fanIn int // set by tests
+	// Tests lower these limits. 0 means the default.
+	runBytes int // how much memory the entries may take
+	fanIn    int // how many runs are merged at once
 }
 
-// Add copies an entry. It may be called from several goroutines.
+// Add adds an entry with a copy of the value. It is safe for concurrent use.
 func (s *Sorter) Add(key Key, value []byte) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.entries = append(s.entries, entry{key, len(s.values), len(s.values) + len(value)})
-	if s.values = append(s.values, value...); len(s.values)+entryBytes*len(s.entries) < cmp.Or(s.runBytes, runBytes) {
+
+	start := len(s.values)
+	s.values = append(s.values, value...)
+	s.entries = append(s.entries, entry{key: key, start: start, end: len(s.values)})
+
+	used := len(s.values) + entryBytes*len(s.entries)
+	if used < cmp.Or(s.runBytes, defaultRunBytes) {
 		return nil
 	}
 	return s.flush()
 }
 
-// visitor is given entries in order. A value is good until the next call.
-type visitor = func(key Key, value []byte) error
-
-func (s *Sorter) visitHeld(visit visitor) error {
-	slices.SortFunc(s.entries, func(a, b entry) int { return a.key.compare(&b.key) })
-	for _, e := range s.entries {
-		if err := visit(e.key, s.values[e.from:e.to]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *Sorter) flush() error {
-	err := s.writeRun(s.visitHeld)
-	s.entries, s.values = s.entries[:0], s.values[:0]
-	return err
-}
-
-func (s *Sorter) writeRun(produce func(visitor) error) (err error) {
-	if s.file == nil {
-		if s.file, err = newFile(); err != nil {
-			return err
-		}
-	}
-	from := s.file.size
-	out := s2.NewWriter(s.file, s2.WriterBlockSize(blockBytes), s2.WriterConcurrency(1))
-	var head []byte
-	err = produce(func(key Key, value []byte) error {
-		head = head[:0]
-		for _, word := range [...]uint64{key[0], key[1], key[2], uint64(len(value))} {
-			head = binary.LittleEndian.AppendUint64(head, word)
-		}
-		_, _ = out.Write(head) // the writer keeps its error for the next call
-		_, err := out.Write(value)
+// Each calls visit with all entries in order, and stops at the first error. A value is only valid until visit
+// returns. Each may be called several times, but only after the last Add.
+func (s *Sorter) Each(ctx context.Context, visit func(key Key, value []byte) error) error {
+	if err := ctx.Err(); err != nil {
 		return err
-	})
-	err = cmp.Or(err, out.Close())
-	s.runs = append(s.runs, stretch{from, s.file.size})
-	return err
-}
-
-// Each gives all entries in order, once the last has been added. It may be called again.
-func (s *Sorter) Each(ctx context.Context, visit visitor) error {
-	if s.runs == nil {
-		return cmp.Or(ctx.Err(), s.visitHeld(visit))
 	}
+	if s.runs == nil {
+		return s.visitMemory(visit)
+	}
+
 	if len(s.entries) > 0 {
 		if err := s.flush(); err != nil {
 			return err
 		}
 	}
-	s.entries, s.values = nil, nil
-	for most := cmp.Or(s.fanIn, fanIn); len(s.runs) > most; {
-		first := s.runs[:most]
-		s.runs = s.runs[most:]
-		if err := s.writeRun(func(write visitor) error { return s.merge(ctx, first, write) }); err != nil {
-			return err
-		}
+	s.freeMemory()
+	if err := s.reduceRuns(ctx); err != nil {
+		return err
 	}
-	return s.merge(ctx, s.runs, visit)
+	return mergeRuns(ctx, s.file, s.runs, visit)
 }
 
-func (s *Sorter) merge(ctx context.Context, runs []stretch, visit visitor) error {
-	var open cursors
-	for _, run := range runs {
-		in := s2.NewReader(s.file.section(run), s2.ReaderMaxBlockSize(blockBytes))
-		c := &cursor{in: bufio.NewReader(in)}
-		if err := c.advance(); err != nil {
-			return err
-		}
-		heap.Push(&open, c)
-	}
-	var value []byte // read only when it is due, since one can be huge
-	for given := 0; len(open) > 0; given++ {
-		if given%1024 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		c := open[0]
-		value = slices.Grow(value[:0], c.size)[:c.size]
-		if _, err := io.ReadFull(c.in, value); err != nil {
-			return err
-		}
-		if err := visit(c.key, value); err != nil {
-			return err
-		}
-		switch err := c.advance(); {
-		case err == nil:
-			heap.Fix(&open, 0)
-		case errors.Is(err, io.EOF):
-			heap.Pop(&open)
-		default:
+// Close frees the memory and the file. It may be called more than once.
+func (s *Sorter) Close() {
+	s.freeMemory()
+	s.file.close()
+	s.file = nil
+	s.runs = nil
+}
+
+func (s *Sorter) freeMemory() {
+	s.entries = nil
+	s.values = nil
+}
+
+// visitMemory sorts and visits the entries that are in memory.
+func (s *Sorter) visitMemory(visit visitFunc) error {
+	slices.SortFunc(s.entries, func(a, b entry) int { return a.key.compare(&b.key) })
+	for _, e := range s.entries {
+		if err := visit(e.key, s.values[e.start:e.end]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Close frees the memory and the file. It may be called again.
-func (s *Sorter) Close() {
-	s.file.close()
-	s.entries, s.values, s.runs, s.file = nil, nil, nil, nil
+// flush moves the entries that are in memory to a new run.
+func (s *Sorter) flush() error {
+	if s.file == nil {
+		file, err := newTempFile()
+		if err != nil {
+			return err
+		}
+		s.file = file
+	}
+
+	out := newRunWriter(s.file)
+	if err := s.visitMemory(out.write); err != nil {
+		return err
+	}
+	run, err := out.close()
+	if err != nil {
+		return err
+	}
+
+	s.runs = append(s.runs, run)
+	s.entries = s.entries[:0]
+	s.values = s.values[:0]
+	return nil
 }
 
-// cursor stands before a value in a run.
-type cursor struct {
-	in   *bufio.Reader
-	head [32]byte
-	key  Key
-	size int
-}
-
-func (c *cursor) advance() error {
-	_, err := io.ReadFull(c.in, c.head[:])
-	le := binary.LittleEndian
-	c.key, c.size = Key{le.Uint64(c.head[:]), le.Uint64(c.head[8:]), le.Uint64(c.head[16:])}, int(le.Uint64(c.head[24:]))
-	return err
-}
-
-type cursors []*cursor
-
-func (c cursors) Len() int           { return len(c) }
-func (c cursors) Less(i, j int) bool { return c[i].key.compare(&c[j].key) < 0 }
-func (c cursors) Swap(i, j int)      { c[i], c[j] = c[j], c[i] }
-func (c *cursors) Push(x any)        { *c = append(*c, x.(*cursor)) }
-
-func (c *cursors) Pop() any {
-	last := (*c)[len(*c)-1]
-	*c = (*c)[:len(*c)-1]
-	return last
+// reduceRuns merges the oldest runs into longer ones, until there are few enough to merge all at once.
+func (s *Sorter) reduceRuns(ctx context.Context) error {
+	fanIn := cmp.Or(s.fanIn, defaultFanIn)
+	for len(s.runs) > fanIn {
+		out := newRunWriter(s.file)
+		if err := mergeRuns(ctx, s.file, s.runs[:fanIn], out.write); err != nil {
+			return err
+		}
+		merged, err := out.close()
+		if err != nil {
+			return err
+		}
+		s.runs = append(s.runs[fanIn:], merged)
+	}
+	return nil
 }
