@@ -2,6 +2,7 @@ package stats
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/human"
@@ -37,7 +38,7 @@ func (s *Stats) writeCounts(out *strings.Builder) {
 
 	names := s.nameColumns()
 	tablePerDataset := len(names) > 1 && names[0].heading == datasetHeading
-	columns := append(names, s.countColumns()...)
+	columns := slices.Concat(names, s.countColumns())
 	if !tablePerDataset {
 		writeTable(out, newGrid("", s.rows(), columns))
 		return

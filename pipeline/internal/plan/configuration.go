@@ -106,8 +106,8 @@ func (p *valuePrinter) printStruct(value reflect.Value) {
 			p.opaque = true
 		}
 	}
-	for i := range value.NumField() {
-		p.print(value.Field(i))
+	for _, field := range value.Fields() {
+		p.print(field)
 	}
 }
 
