@@ -2,7 +2,6 @@ package export
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -23,22 +22,6 @@ type CAMS struct {
 	UtteranceOnly bool
 }
 
-// The converter's names for subsets and splits, which its users' scripts depend on.
-var (
-	camsTasks = map[string]string{
-		"dialog_babi/task1": "task1_API_calls",
-		"dialog_babi/task2": "task2_API_refine",
-		"dialog_babi/task3": "task3_options",
-		"dialog_babi/task4": "task4_phone_address",
-		"dialog_babi/task5": "task5_full_dialogs",
-		"dialog_babi/task6": "task6_dstc2",
-	}
-	camsSplits = map[string]string{
-		"validation": "eval",
-		"test_oov":   "test_OOV",
-	}
-)
-
 var escapeLineBreaks = strings.NewReplacer("\n", `\n`, "\r", `\r`)
 
 // camsFile describes the file of one split.
@@ -48,6 +31,7 @@ type camsFile struct {
 	dialogues int64
 }
 
+// camsDialogue is a record in a JSON file.
 type camsDialogue struct {
 	ID         string       `json:"dialogue_id"`
 	Count      int          `json:"num_utterances"`
@@ -55,6 +39,7 @@ type camsDialogue struct {
 	Scenario   camsScenario `json:"scenario"`
 }
 
+// camsScenario says what a dialogue is about. Items is always an empty list.
 type camsScenario struct {
 	ID    string   `json:"db_id"`
 	Type  string   `json:"db_type"`
@@ -110,16 +95,40 @@ func newCAMSFile(shards []corpus.File) camsFile {
 	}
 
 	first := shards[0]
-	task, known := camsTasks[first.Dataset+"/"+first.Subset]
-	if !known {
+	task := camsTaskName(first.Subset)
+	if first.Dataset != dialogBabi || task == "" {
 		file.stem = first.Dataset + "_" + first.Subset + "_" + first.Split
 		file.idPrefix = file.stem
 		return file
 	}
-	split := cmp.Or(camsSplits[first.Split], first.Split)
+	split := camsSplitName(first.Split)
 	file.stem = "babi_" + task + "_" + split
 	file.idPrefix = first.Subset + "_" + strings.TrimPrefix(split, "test_")
 	return file
+}
+
+// camsTaskName returns the converter's name for a subset of dialog bAbI, or "" if it has none. Its users' scripts
+// depend on these names.
+func camsTaskName(subset string) string {
+	return map[string]string{
+		"task1": "task1_API_calls",
+		"task2": "task2_API_refine",
+		"task3": "task3_options",
+		"task4": "task4_phone_address",
+		"task5": "task5_full_dialogs",
+		"task6": "task6_dstc2",
+	}[subset]
+}
+
+// camsSplitName returns the converter's name for a split of dialog bAbI.
+func camsSplitName(split string) string {
+	switch split {
+	case "validation":
+		return "eval"
+	case "test_oov":
+		return "test_OOV"
+	}
+	return split
 }
 
 // writeText writes a line for each utterance, and a blank line after each dialogue.

@@ -48,8 +48,10 @@ type Result struct {
 	Files []corpus.File
 	// Counts has the counts of each shard that was read, for census.Sum.
 	Counts []stats.Split
-	// Examples counts the rows that are examples, and Omitted the examples that the format has no row for.
-	Examples, Omitted int64
+	// Examples counts the rows that are examples.
+	Examples int64
+	// Omitted counts the examples that the format has no row for.
+	Omitted int64
 }
 
 // Run stages the job's files. If the format cannot express some subset, it returns a usage error before it writes
@@ -128,7 +130,7 @@ func checkExpressible(ctx context.Context, job Job, subsets []*Subset) error {
 		job.Name, strings.Join(refused, "\n  "), advice)
 }
 
-// refusal returns the reason why the format cannot express the subset, or "".
+// refusal returns the reason why the format cannot express the subset, or "". It reads only the first record.
 func (job Job) refusal(ctx context.Context, s *Subset) (string, error) {
 	first := s.shards[0]
 	for r, err := range job.Corpus.Read(ctx, first) {

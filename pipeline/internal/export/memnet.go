@@ -23,12 +23,14 @@ type Memnet struct {
 	Format string
 }
 
+// memnetRow is a gold reply, with all that the network is given to choose it.
 type memnetRow struct {
 	RecordID  string     `json:"record_id"`
 	TurnIndex int        `json:"turn_index"`
 	Facts     [][]string `json:"facts"`
 	Question  []string   `json:"question"`
-	Answer    int        `json:"answer"`
+	// Answer is the reply's index among the subset's candidates.
+	Answer int `json:"answer"`
 	// Candidates are the indices of the question's own choices, if it has any.
 	Candidates []int `json:"candidates,omitzero"`
 }

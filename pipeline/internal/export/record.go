@@ -31,8 +31,10 @@ func isGoldReply(r *unified.Record, i int) bool {
 	return i < len(r.Dialog) && dialog.ReplyTask(&r.Dialog[i]) != ""
 }
 
-// exchanges yields the index of each gold reply, with the indices of the turns since the previous one. In a lesson,
-// those are only the narrator's statements and the question: feedback and wrong answers are left out.
+// exchanges yields the index of each gold reply, with the indices of the turns since the previous one.
+//
+// A lesson is a dialog in which a learner answers, and may be wrong. Of its turns only the narrator's statements and
+// the question before a gold reply are given: feedback and wrong answers are left out.
 func exchanges(r *unified.Record) iter.Seq2[int, []int] {
 	return func(yield func(reply int, before []int) bool) {
 		isLesson := dialog.Taught(r.Dialog)

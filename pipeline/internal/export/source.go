@@ -2,8 +2,6 @@ package export
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"iter"
 	"path"
 	"slices"
@@ -69,7 +67,7 @@ func (f Source) Write(ctx context.Context, s *Subset) error {
 	input := &cursor{next: next}
 	input.advance()
 
-	taken := map[string]bool{}
+	taken := map[string]bool{} // the names of the files so far
 	for input.record != nil {
 		adapter := f.findAdapter(input.record)
 		if adapter == nil {
@@ -101,55 +99,6 @@ func sourceFileName(r *unified.Record, taken map[string]bool) string {
 	return name
 }
 
-// writeSourceFile has the adapter write the file that starts at the cursor, and moves the cursor past it. It fails
-// unless the adapter took each of the file's records exactly once, and all that it wrote arrived.
-func writeSourceFile(ctx context.Context, s *Subset, entry corpus.File, adapter sourceAdapter, input *cursor) error {
-	staged, err := s.folder.Begin(ctx, entry)
-	if err != nil {
-		return err
-	}
-	defer staged.Abort()
-
-	out := &stickyWriter{out: staged}
-	records := &fileRecords{input: input, origin: originOf(input.record)}
-	misuse, err := callWriteSource(adapter, out, records)
-	switch {
-	case misuse != "":
-		// This is neither a finding nor a usage error: the data and the arguments are not at fault.
-		return fmt.Errorf("cannot write %s: the adapter %s has a bug: its WriteSource %s",
-			entry.Path, adapter.Describe().Name, misuse)
-	case err != nil:
-		return err
-	case out.err != nil:
-		return out.err
-	}
-	return s.finishFile(staged, records.count)
-}
-
-// callWriteSource returns how the adapter broke the contract of WriteSource, or else the adapter's own error.
-func callWriteSource(adapter sourceAdapter, out io.Writer, records *fileRecords) (misuse string, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			misuse = fmt.Sprintf("panicked: %v", value)
-		}
-	}()
-	err = adapter.WriteSource(out, records.all)
-
-	switch {
-	case records.passes > 1:
-		// An error may only be the result of finding the second pass empty, so this comes first.
-		return "ranged over the records more than once", nil
-	case err != nil:
-		return "", err
-	case records.passes == 0:
-		return "returned without ranging over the records", nil
-	case !records.finished:
-		// That includes leaving the loop at the last record, which may or may not have been written.
-		return fmt.Sprintf("stopped at record %d of the file without returning an error", records.count), nil
-	}
-	return "", nil
-}
-
 // cursor is a position in a stream of records.
 type cursor struct {
 	next   func() (*unified.Record, error, bool)
@@ -159,59 +108,4 @@ type cursor struct {
 
 func (c *cursor) advance() {
 	c.record, c.err, _ = c.next()
-}
-
-// origin is what the records of one input file have in common.
-type origin struct {
-	split  string
-	file   string
-	format string
-}
-
-// originOf returns the record's origin, which is the zero value if the record has no source.
-func originOf(r *unified.Record) origin {
-	if r.Source == nil {
-		return origin{}
-	}
-	return origin{split: r.Split, file: r.Source.File, format: r.Source.Format}
-}
-
-// fileRecords gives an adapter the records of one file, and notes how the adapter used them.
-type fileRecords struct {
-	input    *cursor
-	origin   origin
-	passes   int   // how often the adapter began to range over the records
-	count    int64 // how many records it was given
-	finished bool  // whether its loop ran to the end of the file
-}
-
-// all is the sequence that the adapter ranges over. The records are streamed, so only the first pass yields any.
-func (f *fileRecords) all(yield func(*unified.Record) bool) {
-	f.passes++
-	if f.passes > 1 {
-		return
-	}
-	for f.input.record != nil && originOf(f.input.record) == f.origin {
-		f.count++
-		if !yield(f.input.record) {
-			return
-		}
-		f.input.advance()
-	}
-	f.finished = true
-}
-
-// stickyWriter keeps the first write error, so that a file is not published incomplete if an adapter ignores it.
-type stickyWriter struct {
-	out io.Writer
-	err error
-}
-
-func (w *stickyWriter) Write(p []byte) (int, error) {
-	if w.err != nil {
-		return 0, w.err
-	}
-	n, err := w.out.Write(p)
-	w.err = err
-	return n, err
 }

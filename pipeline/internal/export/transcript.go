@@ -7,13 +7,16 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
+// dialogBabi is the dataset that the public converter to CAMS was written for.
+const dialogBabi = "dialog_babi"
+
 // The speakers, as CAMS names them.
 const (
 	userSpeaker   = "USR"
 	systemSpeaker = "SYS"
 )
 
-// utterance is a turn in CAMS.
+// utterance is a turn in CAMS. Its labels for the adjacency pair and the dialogue act are always empty.
 type utterance struct {
 	Speaker string `json:"speaker"`
 	Text    string `json:"text"`
@@ -40,7 +43,7 @@ type transcriber struct {
 }
 
 func newTranscriber(ctx context.Context, s *Subset) (*transcriber, error) {
-	if s.dataset != "dialog_babi" {
+	if s.dataset != dialogBabi {
 		return &transcriber{}, nil
 	}
 
@@ -79,8 +82,8 @@ func (t *transcriber) utterances(r *unified.Record) []utterance {
 		all = append(all, utterance{Speaker: userSpeaker, Text: text})
 	}
 
-	lastReply := 0 // its index in all
-	lastReplyLine := -1
+	lastReply := -1 // its index in all
+	lastReplyLine := 0
 	for i := range r.Dialog {
 		turn := &r.Dialog[i]
 		if !isSpoken(turn) {
@@ -89,8 +92,8 @@ func (t *transcriber) utterances(r *unified.Record) []utterance {
 		switch {
 		case t.isDialogBabi && turn.Query != nil:
 			// An API call is no utterance. It gives its arguments to the reply on the line before.
-			if lastReplyLine == turn.LineID-1 {
-				all[lastReply].Slots.set(strings.Fields(turn.Utterance)[1:])
+			if lastReply >= 0 && lastReplyLine == turn.LineID-1 {
+				all[lastReply].Slots.set(turn.Utterance)
 			}
 		case turn.IsReply():
 			lastReply = len(all)
@@ -108,18 +111,20 @@ func isSpoken(turn *unified.Turn) bool {
 	return turn.Utterance != "" && turn.Utterance != "<SILENCE>" && !turn.Has(unified.KB)
 }
 
-// set fills the slots from the arguments of an API call. The calls of task 6 do not give the number of guests.
-func (s *slots) set(arguments []string) {
-	switch len(arguments) {
-	case 3:
-		s.Food = arguments[0]
-		s.Location = arguments[1]
-		s.Price = arguments[2]
+// set fills the slots from a call such as "api_call thai rome two cheap". The calls of task 6 do not give the number
+// of guests.
+func (s *slots) set(call string) {
+	words := strings.Fields(call)
+	switch len(words) {
 	case 4:
-		s.Food = arguments[0]
-		s.Location = arguments[1]
-		s.Guests = arguments[2]
-		s.Price = arguments[3]
+		s.Food = words[1]
+		s.Location = words[2]
+		s.Price = words[3]
+	case 5:
+		s.Food = words[1]
+		s.Location = words[2]
+		s.Guests = words[3]
+		s.Price = words[4]
 	}
 }
 
