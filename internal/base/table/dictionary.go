@@ -37,15 +37,18 @@ const (
 	growthFactor = 4
 )
 
-// textIndex returns the index of a text, which is added if it is new.
-func (d *dictionary) textIndex(text string) uint32 {
-	for i := range min(d.count, len(d.firstTexts)) {
-		known := d.firstTexts[i]
-		if unsafe.StringData(known) == unsafe.StringData(text) && len(known) == len(text) {
-			return uint32(i)
+// firstTextIndex is the shortcut to textIndex. It is separate so that the compiler inlines it.
+func (d *dictionary) firstTextIndex(text string) (index uint32, known bool) {
+	for i, first := range d.firstTexts[:min(d.count, len(d.firstTexts))] {
+		if unsafe.StringData(first) == unsafe.StringData(text) && len(first) == len(text) {
+			return uint32(i), true
 		}
 	}
+	return 0, false
+}
 
+// textIndex returns the index of a text, which is added if it is new.
+func (d *dictionary) textIndex(text string) uint32 {
 	index := d.findOrAdd(text)
 	if int(index) < len(d.firstTexts) {
 		d.firstTexts[index] = text
@@ -53,17 +56,20 @@ func (d *dictionary) textIndex(text string) uint32 {
 	return index
 }
 
+// smallNumberIndex is the shortcut to numberIndex. It is separate so that the compiler inlines it.
+func (d *dictionary) smallNumberIndex(number uint64) (index uint32, known bool) {
+	if number >= uint64(len(d.smallNumbers)) || d.smallNumbers[number] == 0 {
+		return 0, false
+	}
+	return d.smallNumbers[number] - 1, true
+}
+
 // numberIndex returns the index of the 64 bits of an integer or a float, which are added if they are new.
 func (d *dictionary) numberIndex(number uint64) uint32 {
-	small := number < uint64(len(d.smallNumbers))
-	if small && d.smallNumbers[number] != 0 {
-		return d.smallNumbers[number] - 1
-	}
-
 	var encoded [8]byte
 	binary.LittleEndian.PutUint64(encoded[:], number)
 	index := d.findOrAdd(string(encoded[:]))
-	if small {
+	if number < uint64(len(d.smallNumbers)) {
 		d.smallNumbers[number] = index + 1
 	}
 	return index

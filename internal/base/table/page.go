@@ -3,11 +3,9 @@ package table
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 	"math/bits"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -59,7 +57,6 @@ type scratch struct {
 
 // column encodes the values of a leaf.
 type column struct {
-	kind    shape.Kind
 	widths  levelWidths
 	scratch *scratch
 
@@ -78,38 +75,36 @@ func newColumn(leaf *shape.Node, at depth, shared *scratch) *column {
 		panic("table: " + leaf.Name + " is nested too deep")
 	}
 
-	c := &column{kind: leaf.Kind, widths: widths, scratch: shared}
+	c := &column{widths: widths, scratch: shared}
 	if !leaf.Plain {
 		c.dictionary = &dictionary{holdsTexts: leaf.Kind == shape.String}
 	}
 	return c
 }
 
-// add adds the value at p. It returns the length of a text, and 0 for a number.
-func (c *column) add(p unsafe.Pointer) int {
-	var number uint64
-	switch c.kind {
-	case shape.Int:
-		number = uint64(*(*int)(p))
-	case shape.Float:
-		number = math.Float64bits(*(*float64)(p))
-	default:
-		// This reads JSON too, because a []byte starts as a string does: with its address, and then its length.
-		text := *(*string)(p)
-		if c.dictionary != nil {
-			c.indices = append(c.indices, c.dictionary.textIndex(text))
-		} else {
-			c.values = appendText(c.values, text)
-		}
-		return len(text)
+func (c *column) addText(text string) {
+	if c.dictionary == nil {
+		c.values = appendText(c.values, text)
+		return
 	}
+	index, known := c.dictionary.firstTextIndex(text)
+	if !known {
+		index = c.dictionary.textIndex(text)
+	}
+	c.indices = append(c.indices, index)
+}
 
-	if c.dictionary != nil {
-		c.indices = append(c.indices, c.dictionary.numberIndex(number))
-	} else {
+// addNumber adds the 64 bits of an integer or a float.
+func (c *column) addNumber(number uint64) {
+	if c.dictionary == nil {
 		c.values = binary.LittleEndian.AppendUint64(c.values, number)
+		return
 	}
-	return 0
+	index, known := c.dictionary.smallNumberIndex(number)
+	if !known {
+		index = c.dictionary.numberIndex(number)
+	}
+	c.indices = append(c.indices, index)
 }
 
 // appendText appends a text in the plain encoding: its length, and then its bytes.
@@ -141,7 +136,7 @@ func (c *column) finish(levels []level) chunk {
 
 	width := c.dictionary.indexWidth()
 	encoded := append(c.scratch.indices[:0], byte(width))
-	encoded = appendHybrid(encoded, c.indices, 0, width)
+	encoded = appendIndexRun(encoded, c.indices, width)
 	c.scratch.indices = encoded
 	return chunk{dictionary: c.dictionary, pages: []page{c.newPage(levels, encoded)}}
 }
@@ -177,7 +172,7 @@ func appendLevels(buffer []byte, levels []level, shift, width int) []byte {
 	}
 	start := len(buffer)
 	buffer = append(buffer, make([]byte, lengthBytes)...)
-	buffer = appendHybrid(buffer, levels, shift, width)
+	buffer = appendLevelRun(buffer, levels, shift, width)
 	binary.LittleEndian.PutUint32(buffer[start:], uint32(len(buffer)-start-lengthBytes))
 	return buffer
 }

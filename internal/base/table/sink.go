@@ -1,6 +1,7 @@
 package table
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -16,7 +17,10 @@ import (
 type sink struct {
 	node     *shape.Node
 	children []*sink // a struct's fields, or the one sink of a list's items
-	active   uint64  // a bit for each child that is active
+	parent   *sink
+
+	active  uint64  // a bit for each child that is active
+	subtree []*sink // the sink itself, and every active sink below it
 
 	present level   // the definition level at which the node is there
 	rep     level   // the repetition level of the innermost list around the node
@@ -36,12 +40,18 @@ func newSink(n *shape.Node, at depth, shared *scratch) *sink {
 	default:
 		s.column = newColumn(n, at, shared)
 	}
+
+	for _, child := range s.children {
+		child.parent = s
+	}
+	s.subtree = []*sink{s}
 	return s
 }
 
 // put adds the value at p, which starts at the repetition level rep, and returns its weight.
 func (s *sink) put(p unsafe.Pointer, rep level) int {
-	switch s.node.Kind {
+	kind := s.node.Kind
+	switch kind {
 	case shape.Struct:
 		return s.putStruct(p, rep)
 	case shape.List:
@@ -54,7 +64,23 @@ func (s *sink) put(p unsafe.Pointer, rep level) int {
 		s.levels = s.levels[:0]
 	}
 	s.levels = append(s.levels, s.present|rep)
-	return valueBytes + s.column.add(p)
+
+	if kind == shape.Int || kind == shape.Float {
+		s.column.addNumber(numberBits(kind, p))
+		return valueBytes
+	}
+	// This reads JSON too, because a []byte starts as a string does: with its address, and then its length.
+	text := *(*string)(p)
+	s.column.addText(text)
+	return valueBytes + len(text)
+}
+
+// numberBits returns the 64 bits that Parquet stores for the Int or the Float at p.
+func numberBits(kind shape.Kind, p unsafe.Pointer) uint64 {
+	if kind == shape.Int {
+		return uint64(*(*int)(p))
+	}
+	return math.Float64bits(*(*float64)(p))
 }
 
 func (s *sink) putStruct(p unsafe.Pointer, rep level) int {
@@ -98,19 +124,21 @@ func (s *sink) putList(p unsafe.Pointer, rep level) int {
 // putNull adds a null to every column at or below s, and returns the weight. The level says how much of the way to
 // those columns is there.
 func (s *sink) putNull(at level) int {
-	s.levels = append(s.levels, at)
-	weight := nullBytes
-	for rest := s.active; rest != 0; rest &= rest - 1 {
-		weight += s.children[bits.TrailingZeros64(rest)].putNull(at)
+	for _, each := range s.subtree {
+		each.levels = append(each.levels, at)
 	}
-	return weight
+	return nullBytes * len(s.subtree)
 }
 
 // activate gives a set of inactive children the nulls that they have missed.
 func (s *sink) activate(children uint64) {
 	for i, child := range s.children {
-		if children&(1<<i) != 0 {
-			child.levels = append(child.levels, s.levels...)
+		if children&(1<<i) == 0 {
+			continue
+		}
+		child.levels = append(child.levels, s.levels...)
+		for above := s; above != nil; above = above.parent {
+			above.subtree = append(above.subtree, child)
 		}
 	}
 	s.active |= children
@@ -140,6 +168,7 @@ func (s *sink) appendChunks(chunks []chunk) []chunk {
 // reset forgets the row group and keeps the buffers.
 func (s *sink) reset() {
 	s.active = 0
+	s.subtree = s.subtree[:1]
 	s.levels = s.levels[:0]
 	if s.column != nil {
 		s.column.reset()
