@@ -1,6 +1,6 @@
 package unified
 
-// DialogZoo's datasets each fill a few of these fields and leave the others out, so all are optional.
+// All fields of the annotations are optional, because each of DialogZoo's datasets fills only a few of them.
 
 // BeliefState is what the user has asked for so far, within one domain or intent.
 type BeliefState struct {
@@ -10,7 +10,7 @@ type BeliefState struct {
 	Domain                 *string  `json:"domain,omitzero"`
 }
 
-// DialogAct is something that a turn does.
+// DialogAct is what a speaker does with a turn, such as to inform or to request.
 type DialogAct struct {
 	Act            *string `json:"act,omitzero"`
 	SlotValueTable []Slot  `json:"slot_value_table,omitzero"`

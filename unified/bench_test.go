@@ -11,14 +11,31 @@ import (
 
 // stories returns records that, like most, leave nearly all columns empty.
 func stories() []unified.Record {
+	const statements = 14
 	records := make([]unified.Record, 1000)
 	for i := range records {
-		r := &records[i]
-		*r = unified.Record{ID: fmt.Sprint("babi/qa1/train/", i), Turn: "single", Domain: []string{"story"}, Locale: "en"}
-		for line := 1; line <= 14; line++ {
-			r.Dialog = append(r.Dialog, unified.Turn{Roles: []string{unified.Narrator}, Utterance: fmt.Sprintf("Ilse went to room %d.", i*line%97), LineID: line})
+		var dialog []unified.Turn
+		for line := 1; line <= statements; line++ {
+			dialog = append(dialog, unified.Turn{
+				Roles:     []string{unified.Narrator},
+				Utterance: fmt.Sprintf("Ilse went to room %d.", i*line%97),
+				LineID:    line,
+			})
 		}
-		r.Dialog = append(r.Dialog, unified.Turn{Roles: []string{unified.System}, Utterance: "quay", Answers: []string{"quay"}, SupportingTurns: []int{i % 14}})
+		dialog = append(dialog, unified.Turn{
+			Roles:           []string{unified.System},
+			Utterance:       "quay",
+			Answers:         []string{"quay"},
+			SupportingTurns: []int{i % statements},
+		})
+
+		records[i] = unified.Record{
+			ID:     fmt.Sprint("babi/qa1/train/", i),
+			Turn:   "single",
+			Domain: []string{"story"},
+			Locale: "en",
+			Dialog: dialog,
+		}
 	}
 	return records
 }
@@ -34,10 +51,11 @@ func BenchmarkCheck(b *testing.B) {
 	}
 }
 
+// BenchmarkWriter measures the encoding of Parquet alone, without the check that unified.Writer adds.
 func BenchmarkWriter(b *testing.B) {
 	records := stories()
 	for b.Loop() {
-		w := table.NewParquetWriter[unified.Record](io.Discard)
+		w := table.NewWriter[unified.Record](io.Discard, table.Parquet)
 		for i := range 10 * len(records) {
 			if err := w.Write(&records[i%len(records)]); err != nil {
 				b.Fatal(err)

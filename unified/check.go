@@ -2,8 +2,6 @@ package unified
 
 import (
 	"errors"
-	"slices"
-	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/shape"
 )
@@ -11,47 +9,60 @@ import (
 // maxTurns is the most turns that a record may have.
 const maxTurns = 100_000
 
+// knowledgePath is the path of the faults that the tags of Knowledge cannot express.
+const knowledgePath = "knowledge"
+
 var recordShape = shape.Of[Record]()
 
-// Check returns a *Finding for each rule of the record schema that r breaks, joined by errors.Join, or
-// nil. Its verdict is that of a JSON Schema validator on r's JSON, reached without making the JSON.
+// Check returns a *Finding for each rule of the record schema that r breaks, joined by errors.Join, or nil. It
+// gives the verdict that a JSON Schema validator would give on r's JSON, but does not make that JSON.
 func (r *Record) Check() error {
 	if len(r.Dialog) > maxTurns {
 		return Errorf(0, "limit", "the record has %d turns; the limit is %d", len(r.Dialog), maxTurns)
 	}
-	return join(findingsOf(r.faults()))
+	return joinErrors(findingsOf(r.brokenRules()))
 }
 
-func (r *Record) faults() []shape.Fault {
+func (r *Record) brokenRules() []shape.Fault {
 	faults := shape.Check(recordShape, r)
-	if r.Knowledge != nil {
-		if message := r.Knowledge.check(); message != "" {
-			faults = append(faults, shape.Fault{Path: "knowledge", Message: message})
-		}
+	if r.Knowledge == nil {
+		return faults
+	}
+	if problem := r.Knowledge.valueProblem(); problem != "" {
+		faults = append(faults, shape.Fault{Path: knowledgePath, Message: problem})
 	}
 	return faults
 }
 
-func findingsOf(faults []shape.Fault) (findings []Finding) {
+func findingsOf(faults []shape.Fault) []Finding {
+	var findings []Finding
 	for _, fault := range faults {
-		f := Finding{Path: fault.Path, Severity: Error, Rule: "schema", Message: fault.Message}
-		switch fault.Kind {
-		case shape.Syntax:
-			f.Rule = "json"
-		case shape.Limit:
-			f.Rule = "limit"
-		case shape.UnknownKey:
-			f.Severity, f.Rule = Warning, "unknown-key"
-		case shape.MisspeltKey:
-			f.Severity, f.Rule = Warning, "misspelt-key"
-		}
-		findings = append(findings, f)
+		findings = append(findings, findingOf(fault))
 	}
 	return findings
 }
 
-// join returns the errors among the findings.
-func join(findings []Finding) error {
+func findingOf(fault shape.Fault) Finding {
+	finding := Finding{Path: fault.Path, Severity: Error, Message: fault.Message}
+	switch fault.Kind {
+	case shape.BrokenRule:
+		finding.Rule = "schema"
+	case shape.Syntax:
+		finding.Rule = "json"
+	case shape.Limit:
+		finding.Rule = "limit"
+	case shape.UnknownKey:
+		finding.Severity = Warning
+		finding.Rule = "unknown-key"
+	case shape.MisspeltKey:
+		finding.Severity = Warning
+		finding.Rule = "misspelt-key"
+	}
+	return finding
+}
+
+// joinErrors joins the findings that are errors. It returns nil if there are only warnings.
+func joinErrors(findings []Finding) error {
 	var errs []error
 	for i := range findings {
 		if findings[i].Severity == Error {
@@ -60,36 +71,3 @@ func join(findings []Finding) error {
 	}
 	return errors.Join(errs...)
 }
-
-// Decode reads a record from JSON without losing any of it, and checks it. It returns all that is wrong:
-// errors, and a warning for each unknown key, which goes to Extra. A null in an optional field reads as
-// absent. If r.Dialog is empty, its capacity is used.
-func (r *Record) Decode(text []byte) []Finding {
-	room := r.Dialog
-	if *r = (Record{}); len(room) == 0 {
-		r.Dialog = room
-	}
-	faults := shape.Decode(recordShape, text, r)
-	if slices.ContainsFunc(faults, shape.Fault.Fatal) {
-		return findingsOf(faults)
-	}
-	if r.Knowledge != nil {
-		r.Knowledge.settle()
-	}
-	read := len(faults)
-	for _, fault := range r.faults() { // a value that could not be read is reported already
-		within := func(inner, outer string) bool {
-			rest, ok := strings.CutPrefix(inner, outer)
-			return ok && (outer == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
-		}
-		if !slices.ContainsFunc(faults[:read], func(f shape.Fault) bool {
-			return f.Kind == shape.BrokenRule && (within(fault.Path, f.Path) || fault.Path == "knowledge" && within(f.Path, fault.Path))
-		}) {
-			faults = append(faults, fault)
-		}
-	}
-	return findingsOf(faults)
-}
-
-// UnmarshalJSON is Decode, without the warnings.
-func (r *Record) UnmarshalJSON(text []byte) error { return join(r.Decode(text)) }

@@ -12,17 +12,17 @@ import (
 
 // Writer checks records and writes them to one file.
 type Writer struct {
-	rows table.Writer[Record]
+	rows *table.Writer[Record]
 }
 
 // NewParquetWriter returns a Writer of Parquet.
 func NewParquetWriter(out io.Writer) *Writer {
-	return &Writer{rows: *table.NewWriter[Record](out, table.Parquet)}
+	return &Writer{rows: table.NewWriter[Record](out, table.Parquet)}
 }
 
 // NewJSONLWriter returns a Writer of one JSON object a line.
 func NewJSONLWriter(out io.Writer) *Writer {
-	return &Writer{rows: *table.NewWriter[Record](out, table.JSONL)}
+	return &Writer{rows: table.NewWriter[Record](out, table.JSONL)}
 }
 
 // Write adds r to the file. If Check finds an error in r, Write returns it and writes nothing.
@@ -39,7 +39,8 @@ func (w *Writer) Close() error {
 }
 
 // ReadParquet yields the checked records of a Parquet file that this version of the module, or an earlier one,
-// wrote. An error ends the sequence.
+// wrote. Fields that the record has gained since then are absent. A column that this version does not know is an
+// error, so that nothing is dropped in silence. An error ends the sequence.
 func ReadParquet(in io.ReaderAt, size int64) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
 		row := 0

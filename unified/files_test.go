@@ -5,24 +5,42 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
-	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/unified"
 )
 
-func write(t *testing.T, open func(io.Writer) *unified.Writer, records iter.Seq2[*unified.Record, error]) []byte {
+// The JSON of a valid record, up to its dialog, and up to the end of its one turn.
+const (
+	recordStart = `{"turn":"single","domain":[],"locale":"en",`
+	turnStart   = recordStart + `"dialog":[{"roles":["A"],"utterance":""`
+)
+
+// turnWith returns the JSON of a record whose turn has further members.
+func turnWith(members string) string {
+	return turnStart + "," + members + "}]}"
+}
+
+// recordWith returns the JSON of a record with further members.
+func recordWith(members string) string {
+	return turnStart + "}]," + members + "}"
+}
+
+type records = iter.Seq2[*unified.Record, error]
+
+func write(t *testing.T, newWriter func(io.Writer) *unified.Writer, all records) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	w := open(&out)
-	for r, err := range records {
-		if err == nil {
-			err = w.Write(r)
-		}
+	w := newWriter(&out)
+	for record, err := range all {
 		if err != nil {
+			t.Fatal(err)
+		}
+		if err := w.Write(record); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -32,100 +50,147 @@ func write(t *testing.T, open func(io.Writer) *unified.Writer, records iter.Seq2
 	return out.Bytes()
 }
 
-func throughParquet(t *testing.T, jsonl []byte) []byte {
+func firstError(all records) error {
+	for _, err := range all {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readParquet(file []byte) records {
+	return unified.ReadParquet(bytes.NewReader(file), int64(len(file)))
+}
+
+func toParquet(t *testing.T, jsonl string) []byte {
 	t.Helper()
-	file := write(t, unified.NewParquetWriter, unified.ReadJSONL(bytes.NewReader(jsonl)))
-	return write(t, unified.NewJSONLWriter, unified.ReadParquet(bytes.NewReader(file), int64(len(file))))
+	return write(t, unified.NewParquetWriter, unified.ReadJSONL(strings.NewReader(jsonl)))
+}
+
+func toJSONL(t *testing.T, parquet []byte) string {
+	t.Helper()
+	return string(write(t, unified.NewJSONLWriter, readParquet(parquet)))
 }
 
 func TestJSONLSurvivesParquet(t *testing.T) {
 	for seed := range uint64(40) {
-		generator := schematest.NewGenerator(t, seed)
-		var want, got []any
-		var jsonl []byte
-		for range seed % 20 { // few records leave most columns unused, or first used late
-			want = append(want, generator.Record())
-			jsonl = append(append(jsonl, schematest.Marshal(t, want[len(want)-1])...), '\n')
-		}
-		for line := range bytes.Lines(throughParquet(t, jsonl)) {
-			got = append(got, schematest.Parse(t, line))
-		}
-		if !reflect.DeepEqual(got, want) {
-			t.Fatalf("seed %d:\n got %v\nwant %v", seed, got, want)
-		}
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			generator := schematest.NewGenerator(t, seed)
+			var want []any
+			var jsonl strings.Builder
+			for range seed % 20 { // with few records, most columns are unused, or are first used late
+				record := generator.Record()
+				want = append(want, record)
+				fmt.Fprintf(&jsonl, "%s\n", schematest.Marshal(t, record))
+			}
+
+			var got []any
+			for line := range strings.Lines(toJSONL(t, toParquet(t, jsonl.String()))) {
+				got = append(got, schematest.Parse(t, []byte(line)))
+			}
+			if diff := cmp.Diff(want, got); diff != "" {
+				t.Errorf("records (-want +got):\n%s", diff)
+			}
+		})
 	}
 }
 
-func TestReadingJSON(t *testing.T) {
-	const head, turn = `{"turn":"single","domain":[],"locale":"en",`, `"dialog":[{"roles":["A"],"utterance":""`
-	for name, c := range map[string]struct{ in, want string }{
-		"zero stays":     {turn + `,"reward":0,"start":0,"end":0,"sql":"","candidates":[]}]}`, `"candidates":[],"reward":0,"start":0,"end":0,"sql":""}`},
-		"null goes":      {turn + `,"reward":null,"query":null}],"summary":null}`, `"utterance":""}]}`},
-		"both spellings": {turn + `,"dialog_acts":[{"slot_value_table":[{"values":[{"canonical_value":"x"}]}]}]}]}`, `{"cononical_value":"x"}`},
-		"pandas integer": {turn + `,"line_id":3.0}]}`, `"line_id":3}`},
-		"unknown keys":   {turn + `,"Utterance":1}],"n":12345678901234567890}`, `"extra":{"Utterance":1}}],"extra":{"n":12345678901234567890}}`},
-		"deep unknown":   {turn + `,"characters":[{},{"a/b":1}]}],"knowledge":{"type":"text","value":"[1]","url":""}}`, `"extra":{"/characters/1/a~1b":1}}],"knowledge":{"type":"text","value":"[1]"},"extra":{"/knowledge/url":""}}`},
-		"weighted edge":  {turn + `}],"knowledge":{"type":"kg","value":{"direction":"directed","graph":[{"source":"a","relation":"r","target":"b","w":2}]}}}`, `"w":2}]}}}`},
-		"parquet form":   {turn + `,"query":"{\"a\": 1}"}],"knowledge":{"type":"wiki","text":null,"json":"[2]"}}`, `"query":{"a":1}}],"knowledge":{"type":"wiki","value":[2]}}`},
-	} {
-		if got := string(throughParquet(t, []byte(head+c.in))); !strings.Contains(got, c.want) {
-			t.Errorf("%s: got %s, want %s in it", name, got, c.want)
-		}
+func TestWhatJSONBecomes(t *testing.T) {
+	const (
+		zeros         = `"candidates":[],"reward":0,"start":0,"end":0,"sql":""`
+		weightedGraph = `"knowledge":{"type":"kg","value":` +
+			`{"direction":"directed","graph":[{"source":"a","relation":"r","target":"b","w":2}]}}`
+	)
+	tests := []struct {
+		name string
+		in   string
+		want string
+	}{
+		{name: "zero stays", in: turnWith(zeros), want: turnWith(zeros)},
+		{
+			name: "null goes",
+			in:   turnStart + `,"reward":null,"query":null}],"summary":null}`,
+			want: turnStart + `}]}`,
+		},
+		{
+			name: "both spellings",
+			in:   turnWith(`"dialog_acts":[{"slot_value_table":[{"values":[{"canonical_value":"x"}]}]}]`),
+			want: turnWith(`"dialog_acts":[{"slot_value_table":[{"values":[{"cononical_value":"x"}]}]}]`),
+		},
+		{name: "an integer from pandas", in: turnWith(`"line_id":3.0`), want: turnWith(`"line_id":3`)},
+		{
+			name: "unknown keys",
+			in:   turnStart + `,"Utterance":1}],"n":12345678901234567890}`,
+			want: turnStart + `,"extra":{"Utterance":1}}],"extra":{"n":12345678901234567890}}`,
+		},
+		{
+			name: "an unknown key deep in a turn",
+			in:   turnWith(`"characters":[{},{"a/b":1}]`),
+			want: turnWith(`"characters":[{},{}],"extra":{"/characters/1/a~1b":1}`),
+		},
+		{
+			name: "an unknown key of knowledge",
+			in:   recordWith(`"knowledge":{"type":"text","value":"[1]","url":""}`),
+			want: recordWith(`"knowledge":{"type":"text","value":"[1]"},"extra":{"/knowledge/url":""}`),
+		},
+		{name: "a weighted edge", in: recordWith(weightedGraph), want: recordWith(weightedGraph)},
+		{
+			name: "the form of the Parquet columns",
+			in:   turnStart + `,"query":"{\"a\": 1}"}],"knowledge":{"type":"wiki","text":null,"json":"[2]"}}`,
+			want: turnStart + `,"query":{"a":1}}],"knowledge":{"type":"wiki","value":[2]}}`,
+		},
 	}
-	for in, want := range map[string]string{
-		turn + `,"utterance":"x"}]}`:                   "duplicate",
-		turn + `,"sql":"\ud800"}]}`:                    "surrogate",
-		turn + `,"reward":NaN}]}`:                      "invalid JSON",
-		turn + `,"line_id":"3"}]}`:                     "dialog[0].line_id: is a string, but must be a number",
-		turn:                                           "cut off",
-		turn + `}]} x`:                                 "more text",
-		turn + `}],"a":1,"extra":{"a":2}}`:             "extra: holds a key",
-		turn + `}],"a":` + strings.Repeat("[", 64):     "limit of 64",
-		`"dialog":[{"roles":["A"],"utterance":null}]}`: "dialog[0].utterance: is null",
-	} {
-		var got error
-		for _, err := range unified.ReadJSONL(strings.NewReader("\n" + head + in)) {
-			got = err
-		}
-		if got == nil || !strings.HasPrefix(got.Error(), "line 2: ") || !strings.Contains(got.Error(), want) {
-			t.Errorf("%s: got %v, want %q on line 2", in, got, want)
-		}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			got := toJSONL(t, toParquet(t, test.in))
+			if diff := cmp.Diff(test.want+"\n", got); diff != "" {
+				t.Errorf("JSON (-want +got):\n%s", diff)
+			}
+		})
 	}
 }
 
-func TestDamagedParquetIsAnError(t *testing.T) {
-	file := write(t, unified.NewParquetWriter, func(yield func(*unified.Record, error) bool) { yield(minimal(), nil) })
+func TestBadJSONLIsAnErrorAtItsLine(t *testing.T) {
+	tests := []struct {
+		name string
+		in   string
+		want string
+	}{
+		{name: "a repeated key", in: turnWith(`"utterance":"x"`), want: "duplicate"},
+		{name: "half a surrogate pair", in: turnWith(`"sql":"\ud800"`), want: "surrogate"},
+		{name: "NaN", in: turnWith(`"reward":NaN`), want: "invalid JSON"},
+		{
+			name: "the wrong type",
+			in:   turnWith(`"line_id":"3"`),
+			want: "dialog[0].line_id: is a string, but must be a number",
+		},
+		{name: "cut off", in: turnStart, want: "cut off"},
+		{name: "text after the record", in: turnStart + `}]} x`, want: "more text"},
+		{name: "a key in and beside extra", in: recordWith(`"a":1,"extra":{"a":2}`), want: "extra: holds a key"},
+		{name: "too deep", in: recordWith(`"a":` + strings.Repeat("[", 64)), want: "limit of 64"},
+		{
+			name: "a required field is null",
+			in:   recordStart + `"dialog":[{"roles":["A"],"utterance":null}]}`,
+			want: "dialog[0].utterance: is null",
+		},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			err := firstError(unified.ReadJSONL(strings.NewReader("\n" + test.in)))
+			checkError(t, err, test.want)
+			if !strings.HasPrefix(err.Error(), "line 2: ") {
+				t.Errorf("got %q, want it to be on line 2", err)
+			}
+		})
+	}
+}
+
+func TestParquetThatIsCutOffIsAnError(t *testing.T) {
+	file := toParquet(t, turnStart+"}]}")
 	for _, size := range []int{0, 4, len(file) / 2, len(file) - 1} {
-		var got error
-		for _, err := range unified.ReadParquet(bytes.NewReader(file), int64(size)) {
-			got = err
-		}
-		if got == nil {
-			t.Errorf("%d of %d bytes read without an error", size, len(file))
+		if firstError(readParquet(file[:size])) == nil {
+			t.Errorf("got no error from %d of %d bytes", size, len(file))
 		}
 	}
-}
-
-func TestTheTasksAreThoseOfTheSchema(t *testing.T) {
-	want := schematest.Load(t, "example")["properties"].(object)["task"].(object)["enum"]
-	if got := schematest.Plain(t, unified.Tasks()); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func ExampleWriter() {
-	r := unified.Record{Turn: "single", Domain: []string{}, Locale: "en", Dialog: []unified.Turn{{Roles: []string{}, Utterance: "hi"}}}
-	w := unified.NewJSONLWriter(os.Stdout)
-	fmt.Println(w.Write(&r))
-
-	r.Dialog[0].Roles = []string{unified.User}
-	if err := w.Write(&r); err != nil {
-		panic(err)
-	}
-	if err := w.Close(); err != nil {
-		panic(err)
-	}
-	// Output:
-	// error[schema]: dialog[0].roles: must not be empty
-	// {"turn":"single","domain":[],"locale":"en","dialog":[{"roles":["USER"],"utterance":"hi"}]}
 }

@@ -1,14 +1,11 @@
 package unified
 
-import (
-	"fmt"
-	"strconv"
-)
+import "fmt"
 
 // Severity says whether a finding stops a build.
 type Severity string
 
-// The severities. Flaws of the official releases are warnings.
+// The severities. A flaw that a dataset's official release has too is only a warning.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
@@ -25,28 +22,27 @@ type Finding struct {
 	Message  string   `json:"message"`
 }
 
-// Errorf returns an error-level finding at a line. Whoever knows the file adds it.
+// Errorf returns an error-level finding at a line. Its File is left for a caller that knows the name.
 func Errorf(line int, rule, format string, args ...any) *Finding {
 	return &Finding{Line: line, Severity: Error, Rule: rule, Message: fmt.Sprintf(format, args...)}
 }
 
 // Error returns "file:line: severity[rule]: path: message", without the parts that are unknown.
 func (f *Finding) Error() string {
-	place := f.File
-	if f.Line > 0 {
-		if place == "" {
-			place = "line "
-		} else {
-			place += ":"
-		}
-		place += strconv.Itoa(f.Line)
-	}
-	if place != "" {
-		place += ": "
-	}
 	text := f.Message
 	if f.Path != "" {
 		text = f.Path + ": " + text
 	}
-	return fmt.Sprintf("%s%s[%s]: %s", place, f.Severity, f.Rule, text)
+	text = fmt.Sprintf("%s[%s]: %s", f.Severity, f.Rule, text)
+
+	switch {
+	case f.File != "" && f.Line > 0:
+		return fmt.Sprintf("%s:%d: %s", f.File, f.Line, text)
+	case f.File != "":
+		return fmt.Sprintf("%s: %s", f.File, text)
+	case f.Line > 0:
+		return fmt.Sprintf("line %d: %s", f.Line, text)
+	default:
+		return text
+	}
 }

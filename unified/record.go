@@ -4,6 +4,8 @@
 // The record is DialogZoo's, with fields added for what the bAbI family holds beyond it. A nil
 // pointer or slice is an absent field, which stays distinct from an empty or zero one in both
 // formats. Where the schema forbids the zero value (an id, a line number), zero means absent.
+//
+// A later version may add optional fields to the record. It still reads the files that this one writes.
 package unified
 
 import (
@@ -27,7 +29,7 @@ type Record struct {
 	Dialog []Turn   `json:"dialog" shape:"nonempty"`
 
 	// Tasks are the families that the record as a whole is an example of.
-	Tasks             []Task             `json:"tasks,omitzero" shape:"unique,enum=DS|RRR"`
+	Tasks             []Task             `json:"tasks,omitzero" shape:"set=DS|RRR"`
 	Summary           *string            `json:"summary,omitzero" shape:"plain"`
 	InstanceRelations []InstanceRelation `json:"instance_relations,omitzero"`
 	RoleRelations     []RoleRelation     `json:"role_relations,omitzero"`
@@ -51,7 +53,7 @@ type Turn struct {
 	Utterance string   `json:"utterance"`
 
 	// Tasks are the families that this turn is an example of.
-	Tasks []Task `json:"tasks,omitzero" shape:"unique,enum=ID|MRC|ER|MCQA|QCR|CI|SF|DCRG|CC|ABSA|T2S|DST|DT|SP|NLI|QA|REC|FB"`
+	Tasks []Task `json:"tasks,omitzero" shape:"set=ID|MRC|ER|MCQA|QCR|CI|SF|DCRG|CC|ABSA|T2S|DST|DT|SP|NLI|QA|REC|FB"`
 	// LineID is the number that starts the turn's first source line.
 	LineID int `json:"line_id,omitzero" shape:"min=1"`
 	// Answers is the gold answer in its parts; AnswerKind says how they combine.

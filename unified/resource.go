@@ -1,6 +1,6 @@
 package unified
 
-// A resource is what belongs to no single record. Its rows have one of three shapes.
+// A resource is a side table of a dataset, which belongs to no single record. Its rows are of one of these types.
 
 // Entry is a row of a list, such as a dataset's candidates or entities.
 type Entry struct {

@@ -3,8 +3,8 @@ package unified
 // Task is a task family: a kind of training example.
 type Task string
 
-// DialogZoo's seventeen families, then three more. DialogZoo does not spell out its codes: the
-// meanings of ID, MRC, QCR, RRR, DT and SP are our reading.
+// The task families: DialogZoo's seventeen, then three more. DialogZoo does not spell out its codes, so the
+// meanings given for ID, MRC, QCR, RRR, DT and SP are our interpretation.
 const (
 	TaskID   Task = "ID"   // intent detection
 	TaskMRC  Task = "MRC"  // reading comprehension
@@ -28,7 +28,7 @@ const (
 	TaskFB   Task = "FB"   // predicting a teacher's feedback
 )
 
-// Tasks returns all families, in the order of the task table.
+// Tasks returns all families, in the order in which they are declared.
 func Tasks() []Task {
 	return []Task{
 		TaskID, TaskMRC, TaskER, TaskMCQA, TaskQCR, TaskRRR, TaskCI, TaskSF, TaskDCRG, TaskCC,

@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -44,7 +43,7 @@ func (n *Node) checkString(text string) faults {
 		}
 	case text == "" && n.rules.nonempty:
 		return brokenf("must not be empty")
-	case !utf8.ValidString(text):
+	case !isUTF8(text):
 		return brokenf("is not UTF-8")
 	}
 	return nil

@@ -112,8 +112,6 @@ func (n *Node) applyOption(option string, parent *Node) {
 		n.rules.nonempty = true
 	case "filled":
 		item.rules.nonempty = true
-	case "unique":
-		n.rules.unique = true
 	case "min":
 		minimum, err := strconv.Atoi(value)
 		if err != nil {
@@ -122,6 +120,9 @@ func (n *Node) applyOption(option string, parent *Node) {
 		item.rules.min = minimum
 	case "enum":
 		item.rules.enum = strings.Split(value, "|")
+	case "set":
+		item.rules.enum = strings.Split(value, "|")
+		n.rules.unique = true
 	case "opens":
 		n.rules.opens = value
 	case "needs":

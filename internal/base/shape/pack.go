@@ -89,6 +89,6 @@ func (n *Node) unpackStruct(packed string, p unsafe.Pointer) string {
 
 // cutVarint returns the number at the start of packed, and what follows it.
 func cutVarint(packed string) (number int, rest string) {
-	value, size := binary.Uvarint(unsafe.Slice(unsafe.StringData(packed), len(packed))) // without a copy
+	value, size := binary.Uvarint(bytesOf(packed))
 	return int(value), packed[size:]
 }

@@ -7,9 +7,9 @@
 //
 //	nonempty   the string, or the list, is not empty
 //	filled     no string in the list is empty
-//	unique     no string appears twice in the list
 //	min=N      the integer (or each integer of the list) is at least N
 //	enum=a|b   the string (or each string of the list) is one of these
+//	set=a|b    each string of the list is one of these, and none appears twice
 //	opens={[   the JSON text opens with one of these characters
 //	needs=x    when this field is present, so is its sibling x
 //	alias=x    JSON input may spell the key x
