@@ -10,8 +10,10 @@ import (
 //go:embed *.schema.json
 var files embed.FS
 
-// Names lists the schemas.
-func Names() []string { return []string{"record", "example", "chat", "manifest", "stats", "recipe"} }
+// Names returns the names that Get accepts.
+func Names() []string {
+	return []string{"record", "example", "chat", "manifest", "stats", "recipe"}
+}
 
 // Get returns the text of the named schema. Each stands alone, without references to other files.
 func Get(name string) ([]byte, error) {

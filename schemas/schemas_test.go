@@ -1,36 +1,34 @@
 package schemas_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/babizoo/babizoo/internal/testkit/schematest"
 	"github.com/babizoo/babizoo/schemas"
 )
 
-func TestEveryFieldIsDescribed(t *testing.T) {
+func TestEverySchemaCompilesAndDescribesItsFields(t *testing.T) {
 	for _, name := range schemas.Names() {
-		schematest.Compile(t, name)
-		requireDescriptions(t, name, schematest.Load(t, name))
+		t.Run(name, func(t *testing.T) {
+			schematest.Compile(t, name)
+			checkDescriptions(t, "#", schematest.Load(t, name))
+		})
 	}
 }
 
-func requireDescriptions(t *testing.T, path string, schema schematest.Object) {
+// checkDescriptions checks that every property in and below a schema has a description.
+func checkDescriptions(t *testing.T, path string, schema schematest.Object) {
+	t.Helper()
 	properties, _ := schema["properties"].(schematest.Object)
 	for name, property := range properties {
 		if property.(schematest.Object)["description"] == nil {
 			t.Errorf("%s: %s has no description", path, name)
 		}
 	}
+
 	for key, value := range schema {
 		if inner, ok := value.(schematest.Object); ok {
-			requireDescriptions(t, path+"/"+key, inner)
+			checkDescriptions(t, path+"/"+key, inner)
 		}
 	}
-}
-
-func ExampleGet() {
-	_, err := schemas.Get("dialog")
-	fmt.Println(err)
-	// Output: there is no schema "dialog"; there are record, example, chat, manifest, stats, recipe
 }

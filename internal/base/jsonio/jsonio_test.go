@@ -18,7 +18,8 @@ func TestEncoderDoesNotEscapeHTML(t *testing.T) {
 	if err := jsonio.NewEncoder(&out).Encode("<a&b>"); err != nil {
 		t.Fatal(err)
 	}
-	if got, want := out.String(), "\"<a&b>\"\n"; got != want {
+	const want = `"<a&b>"` + "\n"
+	if got := out.String(); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
