@@ -41,7 +41,7 @@ func appendIndexRun(buffer []byte, indices []uint32, width int) []byte {
 
 // appendLevelRun appends the width bits that start at bit shift of each level. There must be at least one level.
 //
-// It gives the bytes that appendIndexRun would. There are several levels to each value, so it packs a group at once.
+// It gives the bytes that appendIndexRun would. Levels far outnumber indices, so it packs a whole group at once.
 func appendLevelRun(buffer []byte, levels []level, shift, width int) []byte {
 	mask := level(1<<width-1) << shift
 	if allEqual(levels, mask) {

@@ -21,9 +21,9 @@ const (
 	nullBytes     = 4  // for each that has none
 )
 
-// ParquetWriter writes rows of type T as one Parquet file. The same rows give the same bytes.
-type ParquetWriter[T any] struct {
-	encoder *rowEncoder // nil after Close
+// parquetWriter writes rows of type T as one Parquet file.
+type parquetWriter[T any] struct {
+	encoder *rowEncoder // nil after close
 	file    *container
 
 	// The number of rows in the open row group, and their weight.
@@ -31,14 +31,12 @@ type ParquetWriter[T any] struct {
 	weight int
 }
 
-// NewParquetWriter returns a ParquetWriter to out, which it never closes. The unused fields of T get no column.
-func NewParquetWriter[T any](out io.Writer, unused ...string) *ParquetWriter[T] {
+func newParquetWriter[T any](out io.Writer, unused []string) *parquetWriter[T] {
 	encoder := acquireEncoder[T](unused)
-	return &ParquetWriter[T]{encoder: encoder, file: newContainer(out, encoder.schema)}
+	return &parquetWriter[T]{encoder: encoder, file: newContainer(out, encoder.schema)}
 }
 
-// Write adds a row. The caller may change the row afterwards.
-func (w *ParquetWriter[T]) Write(row *T) error {
+func (w *parquetWriter[T]) write(row *T) error {
 	if w.encoder == nil {
 		return fs.ErrClosed
 	}
@@ -50,8 +48,8 @@ func (w *ParquetWriter[T]) Write(row *T) error {
 	return w.endRowGroup()
 }
 
-// Close writes the last row group and the footer. A second call does nothing.
-func (w *ParquetWriter[T]) Close() error {
+// close writes the last row group and the footer. A second call does nothing.
+func (w *parquetWriter[T]) close() error {
 	if w.encoder == nil {
 		return nil
 	}
@@ -64,7 +62,7 @@ func (w *ParquetWriter[T]) Close() error {
 	return w.file.close()
 }
 
-func (w *ParquetWriter[T]) endRowGroup() error {
+func (w *parquetWriter[T]) endRowGroup() error {
 	if w.rows == 0 {
 		return nil
 	}
@@ -75,7 +73,7 @@ func (w *ParquetWriter[T]) endRowGroup() error {
 	return err
 }
 
-// rowEncoder is the part of a ParquetWriter that depends only on its columns. A build writes hundreds of files with
+// rowEncoder is the part of a parquetWriter that depends only on its columns. A build writes hundreds of files with
 // the same columns, so a closed writer hands its encoder on to the next, with the megabytes of buffers in it.
 type rowEncoder struct {
 	root   *sink

@@ -26,7 +26,7 @@ const (
 	JSONL   = "jsonl"
 )
 
-// Writer writes rows of type T in either format, and counts them.
+// Writer writes rows of type T in either format, and counts them. The same rows give the same bytes.
 type Writer[T any] struct {
 	write func(*T) error
 	close func() error
@@ -37,8 +37,8 @@ type Writer[T any] struct {
 // every row, get no Parquet column.
 func NewWriter[T any](out io.Writer, format string, unused ...string) *Writer[T] {
 	if format != JSONL {
-		parquet := NewParquetWriter[T](out, unused...)
-		return &Writer[T]{write: parquet.Write, close: parquet.Close}
+		parquet := newParquetWriter[T](out, unused)
+		return &Writer[T]{write: parquet.write, close: parquet.close}
 	}
 
 	buffer := bufio.NewWriter(out)

@@ -71,7 +71,7 @@ func recordsSeed(f *testing.F) []byte {
 // smallRowsSeed returns a Parquet file of two smallRows.
 func smallRowsSeed(f *testing.F) []byte {
 	var out bytes.Buffer
-	w := table.NewParquetWriter[smallRow](&out)
+	w := table.NewWriter[smallRow](&out, table.Parquet)
 	ct.Must(f, w.Write(&smallRow{Lists: [][]string{{"a", "b"}, {}}}))
 	ct.Must(f, w.Write(&smallRow{Count: new(3)}))
 	ct.Must(f, w.Close())
