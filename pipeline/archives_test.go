@@ -25,7 +25,7 @@ func TestEveryPackingGivesTheSameShards(t *testing.T) {
 	maps.DeleteFunc(files, func(name, _ string) bool {
 		return !strings.HasPrefix(name, "movieqa") && !strings.HasPrefix(name, "tasks")
 	})
-	want := readWithoutManifest(t, ct.Build(t, options(), files.Write(t)).Folder)
+	want := readWithoutManifest(t, mustBuild(t, options(), files.Write(t)))
 
 	tarred := tarOf(t, files)
 	zipped := zipOf(t, files)
@@ -51,14 +51,14 @@ func TestEveryPackingGivesTheSameShards(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			got := ct.Build(t, options(), test.packed.Write(t))
-			assertSameFiles(t, "output", readWithoutManifest(t, got.Folder), want)
+			got := mustBuild(t, options(), test.packed.Write(t))
+			assertSameFiles(t, "output", readWithoutManifest(t, got), want)
 		})
 	}
 
 	t.Run("a zip on standard input", func(t *testing.T) {
-		got := ct.Build(t, withBuiltin(pipeline.Options{Stdin: strings.NewReader(zipped)}), "-")
-		assertSameFiles(t, "output", readWithoutManifest(t, got.Folder), want)
+		got := mustBuild(t, withBuiltin(pipeline.Options{Stdin: strings.NewReader(zipped)}), "-")
+		assertSameFiles(t, "output", readWithoutManifest(t, got), want)
 	})
 }
 

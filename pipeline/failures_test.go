@@ -3,10 +3,9 @@ package pipeline_test
 import (
 	"context"
 	"errors"
-	"maps"
 	"testing"
 
-	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/adapters/builtin"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/internal/testkit/storetest"
 	"github.com/babizoo/babizoo/pipeline"
@@ -20,77 +19,78 @@ func TestBuildWhenAFileOperationFails(t *testing.T) {
 	t.Parallel()
 	r := newRebuild(t)
 
-	eachFailure(t, func(ctx context.Context) {
-		out := r.old.Write(t)
-		summary, err := pipeline.Build(ctx, []string{r.source}, out, r.options)
-		r.checkOutcome(t, out, summary, err)
-
-		ct.Must(t, build(unsynced(t), r.source, out, r.options))
-		assertSameFiles(t, "output of the second run", readFolder(t, out), r.want)
+	r.checkJob(t, func(ctx context.Context, out string) (pipeline.Summary, error) {
+		return pipeline.Build(ctx, []string{r.source}, out, r.options)
 	})
 }
 
-// A step that fails is run again, as a cluster's scheduler would do, and then the next step follows.
-func TestPlanWorkAndCommitWhenAFileOperationFails(t *testing.T) {
+// A step that fails is run again, as a cluster's scheduler would do, and then the later steps follow.
+func TestAStepWhenAFileOperationFails(t *testing.T) {
 	t.Parallel()
 	r := newRebuild(t)
-	steps := pipeline.StepOptions{Adapters: r.options.Adapters}
-
-	eachFailure(t, func(ctx context.Context) {
-		out := r.old.Write(t)
-		runOrRetry := func(name string, step func(context.Context) error) {
-			err := step(ctx)
-			assertSameFiles(t, "output after "+name, readPublished(t, out), r.old)
-			if err != nil {
-				assertMachineError(t, err)
-				ct.Must(t, step(unsynced(t)))
-			}
-		}
-
-		var parts int
-		runOrRetry("Plan", func(ctx context.Context) (err error) {
-			parts, err = pipeline.Plan(ctx, []string{r.source}, out, r.options)
-			return err
-		})
-		for part := range parts {
-			runOrRetry("Work", func(ctx context.Context) error { return pipeline.Work(ctx, out, part, steps) })
-		}
-
-		summary, err := pipeline.Commit(ctx, out, steps)
-		r.checkOutcome(t, out, summary, err)
+	o := pipeline.StepOptions{Adapters: r.options.Adapters, Workers: 1}
+	plan := func(ctx context.Context, out string) error {
+		parts, err := pipeline.Plan(ctx, []string{r.source}, out, r.options)
 		if err == nil {
-			return
+			assertEqual(t, "parts", parts, 1)
 		}
-		_, err = pipeline.Commit(unsynced(t), out, steps)
-		if err != nil {
-			t.Errorf("the second Commit: %v", err)
+		return err
+	}
+	work := func(ctx context.Context, out string) error {
+		return pipeline.Work(ctx, out, 0, o)
+	}
+	commit := func(ctx context.Context, out string) error {
+		_, err := pipeline.Commit(ctx, out, o)
+		return err
+	}
+
+	t.Run("Plan", func(t *testing.T) {
+		r.checkEarlyStep(t, r.old.WriteAs, plan, work, commit)
+	})
+
+	t.Run("Work", func(t *testing.T) {
+		// A copy of a planned folder would not do, since the plan has the times of the files that it unpacked.
+		writeAndPlan := func(t testing.TB, out string) {
+			r.old.WriteAs(t, out)
+			ct.Must(t, plan(unsynced(t), out))
 		}
-		assertSameFiles(t, "output of the second Commit", readFolder(t, out), r.want)
+		r.checkEarlyStep(t, writeAndPlan, work, commit)
+	})
+
+	t.Run("Commit", func(t *testing.T) {
+		worked := r.old.Write(t)
+		ct.Must(t, plan(unsynced(t), worked))
+		ct.Must(t, work(unsynced(t), worked))
+
+		eachFailureIn(t, readFolder(t, worked).WriteAs, func(ctx context.Context, out *outputFolder) {
+			summary, err := pipeline.Commit(ctx, out.path, o)
+			r.checkOutcome(t, out, summary, err)
+			if err != nil && out.isInNewState(t) {
+				r.checkRecovery(t, out, commit)
+			}
+		})
 	})
 }
 
 func TestLinearizeWhenAFileOperationFails(t *testing.T) {
 	t.Parallel()
-	oldCorpus := ct.Build(t, options(), ct.Files{"qa1_train.txt": story, "qa2_train.txt": story}.Write(t)).Folder
-	newCorpus := ct.Build(t, options(), ct.Files{"qa1_train.txt": story + story}.Write(t)).Folder
+	// The format memnet needs the list of candidates.
+	const candidates = "1 hi\n1 so long\n"
+	oldSource := ct.Files{"task2_API_refine_dev.txt": chat, "babi_candidates.txt": candidates}.Write(t)
+	newSource := ct.Files{"task1_API_calls_dev.txt": chat, "babi_candidates.txt": candidates}.Write(t)
+	oldCorpus := mustBuild(t, options(), oldSource)
+	newCorpus := mustBuild(t, options(), newSource)
 
-	// The sequences are written part by part as in a build, and the other formats split by split.
-	for _, format := range []string{"seq", "parlai"} {
+	for _, format := range pipeline.Formats() {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
-			o := pipeline.LinearizeOptions{Format: format, Workers: 1}
+			o := pipeline.LinearizeOptions{Format: format, Adapters: builtin.Adapters(), Workers: 1}
 			oldOut, _ := mustLinearize(t, oldCorpus, o)
 			newOut, wantSummary := mustLinearize(t, newCorpus, o)
 			r := replacement{old: readFolder(t, oldOut), want: readFolder(t, newOut), wantSummary: wantSummary}
 
-			eachFailure(t, func(ctx context.Context) {
-				out := r.old.Write(t)
-				summary, err := pipeline.Linearize(ctx, newCorpus, out, o)
-				r.checkOutcome(t, out, summary, err)
-
-				_, err = pipeline.Linearize(unsynced(t), newCorpus, out, o)
-				ct.Must(t, err)
-				assertSameFiles(t, "output of the second run", readFolder(t, out), r.want)
+			r.checkJob(t, func(ctx context.Context, out string) (pipeline.Summary, error) {
+				return pipeline.Linearize(ctx, newCorpus, out, o)
 			})
 		})
 	}
@@ -102,7 +102,7 @@ func TestStatsWhenAFileOperationFails(t *testing.T) {
 
 	for _, format := range []string{"parquet", "jsonl"} {
 		t.Run(format, func(t *testing.T) {
-			folder := ct.Build(t, withBuiltin(pipeline.Options{Format: format}), source).Folder
+			folder := mustBuild(t, withBuiltin(pipeline.Options{Format: format}), source)
 			checkReadOnlyJob(t, folder, func(ctx context.Context) (any, error) {
 				return pipeline.Stats(ctx, folder, pipeline.StatsOptions{Leaks: true, Workers: 1})
 			})
@@ -113,16 +113,23 @@ func TestStatsWhenAFileOperationFails(t *testing.T) {
 func TestValidateWhenAFileOperationFails(t *testing.T) {
 	t.Parallel()
 	dialogs := ct.Files{"task1_API_calls_dev.txt": chat, "babi_candidates.txt": "1 hi\n"}
-	built := readFolder(t, ct.Build(t, options(), dialogs.Write(t)).Folder)
+	built := readFolder(t, mustBuild(t, options(), dialogs.Write(t)))
 	built["records/stray.parquet"] = ""
+	badStories := ct.Files{"qa1_train.txt": story + "1 A.\n3 B.\n"}
 
-	// Each input has findings, which a check that was silently skipped would lose.
+	// Most inputs have findings, which a check that was silently skipped would lose.
 	tests := []struct {
 		name  string
 		files ct.Files
 	}{
 		{"a source with a resource", dialogs},
-		{"an archive", ct.Files{"a.zip": zipOf(t, ct.Files{"qa1_train.txt": story + "1 A.\n3 B.\n"})}},
+		{"a zip", ct.Files{"a.zip": zipOf(t, badStories)}},
+		{"a tar", ct.Files{"a.tar": tarOf(t, badStories)}},
+		{"a tar.zst", ct.Files{"a.tar.zst": zstdOf(t, tarOf(t, badStories))}},
+		{"UTF-16", ct.Files{"qa1_train.txt": "\xff\xfe1\x00 \x00A\x00\n\x00"}},
+		{"JSON", ct.Files{"train.json": "[" + dialogZooLine("a") + ", {}]"}},
+		{"JSONL", ct.Files{"train.jsonl": dialogZooLine("a") + "{}\n"}},
+		{"a loose shard", ct.Files{"x.parquet": built["records/dialog_babi/task1/validation-00000.parquet"]}},
 		{"a corpus", built},
 	}
 	for _, test := range tests {
@@ -168,64 +175,12 @@ func eachFailure(t *testing.T, run func(ctx context.Context)) {
 	})
 }
 
-// replacement describes a job that replaces an earlier output.
-type replacement struct {
-	old         ct.Files
-	want        ct.Files // what an undisturbed job leaves
-	wantSummary pipeline.Summary
-}
-
-// checkOutcome checks what the job returned, and what it left in the folder out.
-func (r replacement) checkOutcome(t *testing.T, out string, summary pipeline.Summary, err error) {
-	t.Helper()
-	got := readPublished(t, out)
-	if err == nil {
-		assertSameFiles(t, "output of a job that succeeded", got, r.want)
-		assertEqual(t, "summary", summary, r.wantSummary)
-		return
-	}
-	assertMachineError(t, err)
-
-	if _, hasManifest := got["manifest.json"]; !hasManifest {
-		_, openErr := corpus.Open(t.Context(), out)
-		assertErrorContains(t, openErr, "incomplete")
-		return
-	}
-	if !maps.Equal(got, r.old) {
-		assertSameFiles(t, "output that has a manifest and is not the old one", got, r.want)
-	}
-}
-
-// rebuild is a build that replaces a corpus.
-type rebuild struct {
-	replacement
-	source  string
-	options pipeline.Options
-}
-
-// newRebuild returns a build that does every kind of file operation: it unpacks its input, rejects a record, replaces
-// one subset and removes another.
-func newRebuild(t *testing.T) rebuild {
-	t.Helper()
-	o := withBuiltin(pipeline.Options{SkipErrors: true, Workers: 1})
-	old := ct.Build(t, o, ct.Files{"qa1_train.txt": story, "qa2_train.txt": story}.Write(t))
-	source := ct.Files{"qa1_train.txt.gz": gzipOf(t, story+story+"1 A.\n3 B.\n")}.Write(t)
-	want := ct.Build(t, o, source)
-
-	return rebuild{
-		replacement: replacement{
-			old:         readFolder(t, old.Folder),
-			want:        readFolder(t, want.Folder),
-			wantSummary: want.Summary,
-		},
-		source:  source,
-		options: o,
-	}
-}
-
-// assertMachineError checks that an error blames neither the data nor the arguments.
+// assertMachineError checks that an error tells of the failed operation, and blames neither the data nor the arguments.
 func assertMachineError(t *testing.T, err error) {
 	t.Helper()
+	if !errors.Is(err, storetest.ErrInjected) {
+		t.Errorf("the disk failed, but the error has another cause: %v", err)
+	}
 	if isFinding(err) {
 		t.Errorf("the disk failed, but the error blames the data: %v", err)
 	}

@@ -69,7 +69,7 @@ func options(changes ...func(*pipeline.Options)) pipeline.Options {
 }
 
 // unsynced returns the test's context, under which jobs do not wait for the disk to sync.
-func unsynced(t *testing.T) context.Context {
+func unsynced(t testing.TB) context.Context {
 	return storetest.WithoutSync(t.Context())
 }
 
@@ -77,6 +77,15 @@ func unsynced(t *testing.T) context.Context {
 func build(ctx context.Context, source, out string, o pipeline.Options) error {
 	_, err := pipeline.Build(ctx, []string{source}, out, o)
 	return err
+}
+
+// mustBuild builds a source into a new folder, and returns that folder. It is for tests that need only the files:
+// ct.Build also decodes every record, which takes as long as the build.
+func mustBuild(t *testing.T, o pipeline.Options, source string) string {
+	t.Helper()
+	out := filepath.Join(t.TempDir(), "out")
+	ct.Must(t, build(unsynced(t), source, out, o))
+	return out
 }
 
 // mustLinearize linearizes a corpus into a new folder, and returns that folder and the summary.

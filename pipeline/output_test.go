@@ -68,21 +68,21 @@ func TestOutputsFitTheirSchemasAndEachOther(t *testing.T) {
 func TestJSONLAndParquetConvertIntoEachOther(t *testing.T) {
 	t.Parallel()
 	parquet := ct.Build(t, withBuiltin(pipeline.Options{PartBytes: 100}), demoFiles(t).Write(t))
-	jsonl := ct.Build(t, withBuiltin(pipeline.Options{Format: "jsonl"}), parquet.Folder)
+	jsonl := mustBuild(t, withBuiltin(pipeline.Options{Format: "jsonl"}), parquet.Folder)
 
 	t.Run("back to Parquet", func(t *testing.T) {
-		back := ct.Build(t, options(), jsonl.Folder)
-		assertSameFiles(t, "output", readWithoutManifest(t, back.Folder), readWithoutManifest(t, parquet.Folder))
+		back := mustBuild(t, options(), jsonl)
+		assertSameFiles(t, "output", readWithoutManifest(t, back), readWithoutManifest(t, parquet.Folder))
 	})
 
 	// Without the manifest the shards are read as DialogZoo files, whose records name their dataset and split.
 	t.Run("from loose shards", func(t *testing.T) {
-		loose := ct.Build(t, options(), filepath.Join(jsonl.Folder, "records"))
+		loose := ct.Build(t, options(), filepath.Join(jsonl, "records"))
 		assertEqual(t, "records", loose.Records, parquet.Records)
 	})
 
 	t.Run("Linearize gives the examples that Build wrote", func(t *testing.T) {
-		sequences, _ := mustLinearize(t, jsonl.Folder, pipeline.LinearizeOptions{})
+		sequences, _ := mustLinearize(t, jsonl, pipeline.LinearizeOptions{})
 		assertEqual(t, "examples", readExamples(t, sequences), readExamples(t, parquet.Folder))
 	})
 }

@@ -49,7 +49,7 @@ func TestTheBytesDependOnNeitherWorkersNorPlace(t *testing.T) {
 	// Each build has its input and its output in a new place.
 	buildWith := func(t *testing.T, workers int) ct.Files {
 		o := withBuiltin(pipeline.Options{Workers: workers, PartBytes: 4 << 10})
-		return readFolder(t, ct.Build(t, o, files.Write(t)).Folder)
+		return readFolder(t, mustBuild(t, o, files.Write(t)))
 	}
 
 	want := buildWith(t, 1)

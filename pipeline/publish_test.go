@@ -15,7 +15,7 @@ import (
 func TestARebuild(t *testing.T) {
 	t.Parallel()
 	first := ct.Files{"qa1_train.txt": story, "qa2_train.txt": story}.Write(t)
-	before := readFolder(t, ct.Build(t, options(), first).Folder)
+	before := readFolder(t, mustBuild(t, options(), first))
 	before["notes.txt"] = "mine"
 
 	t.Run("that fails changes nothing", func(t *testing.T) {
@@ -29,7 +29,7 @@ func TestARebuild(t *testing.T) {
 	t.Run("replaces only what a build wrote", func(t *testing.T) {
 		out := before.Write(t)
 		source := ct.Files{"qa1_train.txt": story + story}.Write(t)
-		want := readFolder(t, ct.Build(t, options(), source).Folder)
+		want := readFolder(t, mustBuild(t, options(), source))
 		want["notes.txt"] = "mine"
 
 		ct.Must(t, build(unsynced(t), source, out, options()))
@@ -44,7 +44,7 @@ func TestARebuild(t *testing.T) {
 func TestOutputsThatAreRefused(t *testing.T) {
 	t.Parallel()
 	source := ct.Files{"sub/qa1_train.txt": story}.Write(t)
-	built := ct.Build(t, options(), source).Folder
+	built := mustBuild(t, options(), source)
 	sequences, _ := mustLinearize(t, built, pipeline.LinearizeOptions{})
 	escapingManifest := strings.Replace(readFolder(t, built)["manifest.json"], `"README.md"`, `"../victim"`, 1)
 
@@ -107,7 +107,7 @@ func TestAnOutputInsideTheSourceIsNotRead(t *testing.T) {
 func TestASecondBuildIsKeptOut(t *testing.T) {
 	t.Parallel()
 	source := ct.Files{"qa1_train.txt": story}.Write(t)
-	want := readFolder(t, ct.Build(t, options(), source).Folder)
+	want := readFolder(t, mustBuild(t, options(), source))
 	out := t.TempDir()
 
 	// Progress is called while the first build holds the folder.

@@ -235,7 +235,7 @@ func (c realCorpus) checkRenamedFiles(t *testing.T) {
 func (c realCorpus) checkValidate(t *testing.T) {
 	// The second Parquet library is slow, so it reads only a part of the corpus.
 	some := corpus.Selection{Patterns: []string{"babi/hn-qa1*", "dialog_babi/task6", "cbt", "simple_questions"}}
-	small := ct.Build(t, withBuiltin(pipeline.Options{Selection: some}), c.folder).Folder
+	small := mustBuild(t, withBuiltin(pipeline.Options{Selection: some}), c.folder)
 
 	tests := []struct {
 		name       string

@@ -15,7 +15,7 @@ func TestTheStepsGiveWhatBuildGives(t *testing.T) {
 	t.Parallel()
 	files := demoFiles(t)
 	sample := files.Write(t)
-	built := ct.Build(t, options(), sample).Folder
+	built := mustBuild(t, options(), sample)
 
 	tests := []struct {
 		name    string

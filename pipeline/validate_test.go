@@ -122,7 +122,7 @@ func TestEveryFaultOfASourceFileIsOneFinding(t *testing.T) {
 // Each case makes one edit to a valid JSONL shard of the demo's corpus.
 func TestRulesOfRecords(t *testing.T) {
 	t.Parallel()
-	files := readFolder(t, ct.Build(t, withBuiltin(pipeline.Options{Format: "jsonl"}), demoFiles(t).Write(t)).Folder)
+	files := readFolder(t, mustBuild(t, withBuiltin(pipeline.Options{Format: "jsonl"}), demoFiles(t).Write(t)))
 	babi := files["records/babi/en-qa1/train-00000.jsonl"]
 	dialogBabi := files["records/dialog_babi/task5/train-00000.jsonl"]
 	cbt := files["records/cbt/CN/train-00000.jsonl"]

@@ -31,13 +31,19 @@ func Load(t testing.TB, files fs.FS) Files {
 func (f Files) Write(t testing.TB) string {
 	t.Helper()
 	folder := filepath.Join(t.TempDir(), "data")
+	f.WriteAs(t, folder)
+	return folder
+}
+
+// WriteAs puts the files in a folder, which must not exist yet.
+func (f Files) WriteAs(t testing.TB, folder string) {
+	t.Helper()
 	Must(t, os.Mkdir(folder, 0o777))
 	for name, content := range f {
 		path := filepath.Join(folder, name)
 		Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		Must(t, os.WriteFile(path, []byte(content), 0o666))
 	}
-	return folder
 }
 
 // Fields returns the lines of an input file without blank lines, and without the spaces around each tab-separated

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/bits"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -13,6 +14,9 @@ import (
 
 	"github.com/babizoo/babizoo/internal/base/store"
 )
+
+// ErrInjected is the cause of every failure that EachFailure makes: a full disk.
+const ErrInjected = syscall.ENOSPC
 
 const (
 	// shortStride is the distance between the operations that fail under -short.
@@ -22,10 +26,11 @@ const (
 )
 
 // EachFailure calls run once for each file operation of a job, with a context in which that operation fails.
-// It does so twice: with only that operation failing, and with all later ones failing too, as if the process had
-// been killed. With -short it tries every seventh operation. run gets a name for the failure, to use in its messages.
+// If the job goes on to further operations, run is called once more with all of those failing too, as if the process
+// had been killed. With -short only every seventh operation is tried. run gets a name for the failure, to use in its
+// messages.
 //
-// The last call of each round has no failure, since it is how EachFailure learns that no operation is left.
+// The last call has no failure, since it is how EachFailure learns that no operation is left.
 // As under WithoutSync, nothing is synced and only local files can be reached.
 func EachFailure(t *testing.T, run func(ctx context.Context, failure string)) {
 	t.Helper()
@@ -34,23 +39,28 @@ func EachFailure(t *testing.T, run func(ctx context.Context, failure string)) {
 		stride = shortStride
 	}
 
-	for _, permanent := range []bool{false, true} {
-		for n := int64(1); ; n += stride {
-			s := &failing{Store: unsynced{Store: store.Local()}, failAt: n, permanent: permanent}
-			run(store.Override(t.Context(), s), fmt.Sprintf("operation %d (permanent: %t)", n, permanent))
+	// try runs the job with its operation n failing, and returns how many operations it made.
+	try := func(n int64, permanent bool) int64 {
+		s := &failing{Store: unsynced{Store: store.Local()}, failAt: n, permanent: permanent}
+		run(store.Override(t.Context(), s), fmt.Sprintf("operation %d (permanent: %t)", n, permanent))
+		return s.operations.Load()
+	}
 
-			operations := s.operations.Load()
-			if operations == 0 {
-				t.Fatal("the job did not use the store of its context")
-			}
-			if operations < n {
-				break
-			}
+	for n := int64(1); ; n += stride {
+		operations := try(n, false)
+		if operations == 0 {
+			t.Fatal("the job did not use the store of its context")
+		}
+		if operations < n {
+			return
+		}
+		if operations > n {
+			try(n, true)
 		}
 	}
 }
 
-// failing is a store whose operation number failAt, counting from 1, fails as on a full disk.
+// failing is a store whose operation number failAt, counting from 1, fails with ErrInjected.
 type failing struct {
 	store.Store
 	failAt     int64
@@ -63,7 +73,7 @@ func (f *failing) next(name string) error {
 	n := f.operations.Add(1)
 	stillFailing := f.permanent && n > f.failAt
 	if n == f.failAt || stillFailing {
-		return &fs.PathError{Op: "test", Path: name, Err: syscall.ENOSPC}
+		return &fs.PathError{Op: "test", Path: name, Err: ErrInjected}
 	}
 	return nil
 }
@@ -139,32 +149,49 @@ func (f *failing) Sync(ctx context.Context, name string) error {
 	return f.Store.Sync(ctx, name)
 }
 
-// failingReader counts a file's first read as an operation. If that fails, so do all later reads.
+// failingReader lets a file fail before its first byte, and in the middle of some of its reads. A read that breaks
+// off looks much like a file that is cut short, so this is where a job may wrongly blame the data.
 type failingReader struct {
 	store.Reader
 	store *failing
 	name  string
-	first sync.Once
-	err   error
-}
 
-func (r *failingReader) check() error {
-	r.first.Do(func() { r.err = r.store.next(r.name) })
-	return r.err
+	mutex sync.Mutex // ReadAt may be called from several goroutines.
+	reads uint
+	err   error // Once a read has failed, so do all later ones.
 }
 
 func (r *failingReader) Read(p []byte) (int, error) {
-	if err := r.check(); err != nil {
-		return 0, err
-	}
-	return r.Reader.Read(p)
+	return r.read(func() (int, error) { return r.Reader.Read(p) })
 }
 
 func (r *failingReader) ReadAt(p []byte, offset int64) (int, error) {
-	if err := r.check(); err != nil {
-		return 0, err
+	return r.read(func() (int, error) { return r.Reader.ReadAt(p, offset) })
+}
+
+func (r *failingReader) read(realRead func() (int, error)) (int, error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+
+	r.reads++
+	if r.reads == 1 {
+		r.err = r.store.next(r.name)
 	}
-	return r.Reader.ReadAt(p, offset)
+	if r.err != nil {
+		return 0, r.err
+	}
+
+	// A Parquet file takes a read for each of its many columns, so only the reads 1, 2, 4, 8 and so on count.
+	n, err := realRead()
+	isPowerOfTwo := bits.OnesCount(r.reads) == 1
+	if n == 0 || !isPowerOfTwo {
+		return n, err
+	}
+	r.err = r.store.next(r.name)
+	if r.err != nil {
+		return n / 2, r.err
+	}
+	return n, err
 }
 
 // failingWriter counts a file's first write, one in its middle, and its commit as operations.
