@@ -8,6 +8,7 @@ import (
 	"github.com/babizoo/babizoo/adapters/builtin"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/internal/testkit/storetest"
+	"github.com/babizoo/babizoo/mixture"
 	"github.com/babizoo/babizoo/pipeline"
 )
 
@@ -74,16 +75,21 @@ func TestAStepWhenAFileOperationFails(t *testing.T) {
 
 func TestLinearizeWhenAFileOperationFails(t *testing.T) {
 	t.Parallel()
-	// The format memnet needs the list of candidates.
-	const candidates = "1 hi\n1 so long\n"
+	const candidates = "1 hi\n1 so long\n" // The format memnet needs them.
 	oldSource := ct.Files{"task2_API_refine_dev.txt": chat, "babi_candidates.txt": candidates}.Write(t)
 	newSource := ct.Files{"task1_API_calls_dev.txt": chat, "babi_candidates.txt": candidates}.Write(t)
-	oldCorpus := mustBuild(t, options(), oldSource)
-	newCorpus := mustBuild(t, options(), newSource)
+	oldCorpus := mustBuild(t, withBuiltin(pipeline.Options{Format: "jsonl"}), oldSource)
+	parquet := mustBuild(t, options(), newSource)
+	jsonl := mustBuild(t, withBuiltin(pipeline.Options{Format: "jsonl"}), newSource)
 
 	for _, format := range pipeline.Formats() {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
+			// All formats read shards through the same code, and a small one is much quicker to open as JSONL.
+			newCorpus := jsonl
+			if format == "seq" {
+				newCorpus = parquet
+			}
 			o := pipeline.LinearizeOptions{Format: format, Adapters: builtin.Adapters(), Workers: 1}
 			oldOut, _ := mustLinearize(t, oldCorpus, o)
 			newOut, wantSummary := mustLinearize(t, newCorpus, o)
@@ -112,8 +118,9 @@ func TestStatsWhenAFileOperationFails(t *testing.T) {
 
 func TestValidateWhenAFileOperationFails(t *testing.T) {
 	t.Parallel()
-	dialogs := ct.Files{"task1_API_calls_dev.txt": chat, "babi_candidates.txt": "1 hi\n"}
-	built := readFolder(t, mustBuild(t, options(), dialogs.Write(t)))
+	dialogs := ct.Files{"task1_API_calls_trn.txt": chat, "babi_candidates.txt": "1 hi\n"}
+	corpusFolder := mustBuild(t, options(), dialogs.Write(t))
+	built := readFolder(t, corpusFolder)
 	built["records/stray.parquet"] = ""
 	badStories := ct.Files{"qa1_train.txt": story + "1 A.\n3 B.\n"}
 
@@ -129,8 +136,9 @@ func TestValidateWhenAFileOperationFails(t *testing.T) {
 		{"UTF-16", ct.Files{"qa1_train.txt": "\xff\xfe1\x00 \x00A\x00\n\x00"}},
 		{"JSON", ct.Files{"train.json": "[" + dialogZooLine("a") + ", {}]"}},
 		{"JSONL", ct.Files{"train.jsonl": dialogZooLine("a") + "{}\n"}},
-		{"a loose shard", ct.Files{"x.parquet": built["records/dialog_babi/task1/validation-00000.parquet"]}},
+		{"a loose shard", ct.Files{"x.parquet": built["records/dialog_babi/task1/train-00000.parquet"]}},
 		{"a corpus", built},
+		{"a mixture", readFolder(t, mustMix(t, corpusFolder))},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -141,6 +149,16 @@ func TestValidateWhenAFileOperationFails(t *testing.T) {
 			})
 		})
 	}
+}
+
+// mustMix writes a small mixture of a corpus into a new folder, and returns that folder.
+func mustMix(t *testing.T, location string) string {
+	t.Helper()
+	out := t.TempDir()
+	recipe := &mixture.Recipe{Seed: 1, Size: 3, Sources: []mixture.Source{{Name: "all", Corpus: location}}}
+	_, err := mixture.Mix(unsynced(t), recipe, out, mixture.Options{})
+	ct.Must(t, err)
+	return out
 }
 
 // checkReadOnlyJob checks that under every failure a job gives its undisturbed result or an error of the machine,

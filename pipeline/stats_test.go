@@ -57,9 +57,11 @@ func repetitiveFiles(seed uint64) ct.Files {
 }
 
 func TestFiguresEqualAPlainRecount(t *testing.T) {
+	t.Parallel()
 	schema := schematest.Compile(t, "stats")
 	for seed, by := range [][]string{{"dataset"}, {"task"}, {"split", "subset"}, {"split"}} {
 		t.Run("by "+strings.Join(by, " and "), func(t *testing.T) {
+			t.Parallel()
 			// The parts are tiny, so that each split is merged from several count files.
 			o := pipeline.Options{Adapters: builtin.Adapters(), PartBytes: 150}
 			built := ct.Build(t, o, repetitiveFiles(uint64(seed)).Write(t))
@@ -147,6 +149,7 @@ func checkLeakSamples(t *testing.T, examples exampleList, leaks []stats.Leak) {
 }
 
 func TestASelectedSplitIsStillComparedWithTrain(t *testing.T) {
+	t.Parallel()
 	built := ct.Build(t, pipeline.Options{Adapters: builtin.Adapters()}, repetitiveFiles(9).Write(t))
 	o := pipeline.StatsOptions{Selection: corpus.Selection{Splits: []string{"test"}}, Leaks: true}
 	got, err := pipeline.Stats(t.Context(), built.Folder, o)

@@ -43,9 +43,11 @@ func TestTheStepsGiveWhatBuildGives(t *testing.T) {
 			t.Parallel()
 			o := withBuiltin(test.options)
 			steps := pipeline.StepOptions{Adapters: o.Adapters}
-			want := ct.Build(t, o, test.source)
-			out := t.TempDir()
+			wantOut := t.TempDir()
+			want, err := pipeline.Build(unsynced(t), []string{test.source}, wantOut, o)
+			ct.Must(t, err)
 
+			out := t.TempDir()
 			parts, err := pipeline.Plan(unsynced(t), []string{test.source}, out, o)
 			ct.Must(t, err)
 			if test.removeSource {
@@ -55,7 +57,7 @@ func TestTheStepsGiveWhatBuildGives(t *testing.T) {
 			got, err := pipeline.Commit(unsynced(t), out, steps)
 			ct.Must(t, err)
 
-			assertSameFiles(t, "output", readFolder(t, out), readFolder(t, want.Folder))
+			assertSameFiles(t, "output", readFolder(t, out), readFolder(t, wantOut))
 			assertEqual(t, "findings", got.Findings, want.Findings)
 			assertEqual(t, "ignored files", got.Ignored, want.Ignored)
 		})

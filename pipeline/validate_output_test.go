@@ -103,8 +103,8 @@ func TestAShardOutsideItsCorpus(t *testing.T) {
 	shard := readFolder(t, built.Folder)[qa1Records]
 
 	t.Run("builds the same corpus", func(t *testing.T) {
-		got := ct.Build(t, options(), ct.Files{"x.parquet": shard}.Write(t))
-		assertSameFiles(t, "output", readWithoutManifest(t, got.Folder), readWithoutManifest(t, built.Folder))
+		got := mustBuild(t, options(), ct.Files{"x.parquet": shard}.Write(t))
+		assertSameFiles(t, "output", readWithoutManifest(t, got), readWithoutManifest(t, built.Folder))
 	})
 
 	for size := 0; size < len(shard); size += len(shard) / 20 {
