@@ -8,151 +8,180 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
-	"github.com/babizoo/babizoo/internal/base/words"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
 
+// parser reads the stories of one file.
 type parser struct {
-	locale   string
-	verdicts []string // the locale's words for yes and no
-	task     string   // "1" to "20", or "" for a renamed file
-	cites    bool     // every question has supporting facts
+	locale     string
+	yesAndNo   []string // the locale's words for yes and no
+	task       string   // "1" to "20", or "" if the file was renamed
+	needsFacts bool     // every question must cite its supporting facts
 }
 
+// taskNumber captures the task's number at the end of a subset's name.
 var taskNumber = regexp.MustCompile(`(?:^|-)qa(\d+)$`)
 
-func newParser(m adapters.Match) parser {
-	p := parser{locale: "en", verdicts: []string{"yes", "no"}, cites: m.Format == formatFacts}
-	switch folder, _, _ := strings.Cut(m.Subset, "-"); folder {
-	case "hn":
-		p.locale, p.verdicts = "hi-Latn", []string{"haan", "nahi", "sahi", "galat"}
-	case "shuffled":
-		p.locale, p.verdicts = "zxx", []string{"ihl", "mb"}
+func newParser(m adapters.Match) *parser {
+	p := &parser{needsFacts: m.Format == formatFacts}
+	if found := taskNumber.FindStringSubmatch(m.Subset); found != nil {
+		p.task = found[1]
 	}
-	if task := taskNumber.FindStringSubmatch(m.Subset); task != nil {
-		p.task = task[1]
+
+	language, _, _ := strings.Cut(m.Subset, "-")
+	switch language {
+	case "hn":
+		p.locale = "hi-Latn"
+		p.yesAndNo = []string{"haan", "nahi", "sahi", "galat"}
+	case "shuffled": // English with its letters swapped, which is no language
+		p.locale = "zxx"
+		p.yesAndNo = []string{"ihl", "mb"}
+	default:
+		p.locale = "en"
+		p.yesAndNo = []string{"yes", "no"}
 	}
 	return p
 }
 
-// Parse reads one story. A question is a line with a tab: Hindi statements can hold a question mark.
-func (p parser) Parse(story adapters.Block, sink adapters.Sink) error {
-	r := sink.Record()
-	if err := adapterkit.EachLine(story.Lines, func(line adapters.Line) error {
-		if line.Width() > 1 || len(line.Fields) > 1 && strings.HasSuffix(line.Text, "?") {
-			return p.addQuestion(r, line, sink)
+// Parse reads one story.
+func (p *parser) Parse(story adapters.Block, sink adapters.Sink) error {
+	dialog := adapterkit.NewBuilder(sink.Record())
+	err := adapterkit.EachLine(story.Lines, func(line adapters.Line) error {
+		if isQuestion(line) {
+			return p.addQuestion(dialog, line, sink)
 		}
-		return addStatement(r, line)
-	}); err != nil {
+		return addStatement(dialog, line)
+	})
+	if err != nil {
 		return err
 	}
-	if last := story.Lines[len(story.Lines)-1]; last.Width() <= 1 {
+
+	if last := story.Lines[len(story.Lines)-1]; !isQuestion(last) {
 		if story.Unterminated && !strings.HasSuffix(last.Text, ".") {
 			return unified.Errorf(last.Number, "cut-off", "the file ends in the middle of a line: it is cut off")
 		}
-		sink.Warn(last.Number, "no-question", "the story ends without a question; release 1.1 has such stories, and so has a file that is cut off")
+		sink.Warn(last.Number, "no-question",
+			"the story ends without a question; release 1.1 has such stories, and so has a file that is cut off")
 	}
-	adapterkit.Finish(r, p.locale, "story")
+	dialog.Finish(p.locale, "story")
 	return nil
 }
 
-func addStatement(r *unified.Record, line adapters.Line) error {
-	adapterkit.Add(r, unified.Narrator, line, line.Text) // even a faulty one, so that questions can cite it
+// isQuestion goes by the tab, since a Hindi statement can hold a question mark. A tab with nothing after it may be a
+// spreadsheet's padding, so only then does the question mark decide.
+func isQuestion(line adapters.Line) bool {
+	if line.Width() > 1 {
+		return true
+	}
+	return len(line.Fields) > 1 && strings.HasSuffix(line.Text, "?")
+}
+
+func addStatement(dialog *adapterkit.Builder, line adapters.Line) error {
+	// A faulty statement is added too, so that the questions that cite it do not seem faulty as well.
+	dialog.Add(unified.Narrator, line.Text, line.ID)
+
 	if line.Text == "" {
 		return unified.Errorf(line.Number, "fields", "the line has an ID and no text")
 	}
 	if strings.HasSuffix(line.Text, "?") || strings.Contains(line.Text, "? ") {
-		return adapterkit.MissingTab(line, "a question, a tab and the answer")
+		return tsv.MissingTab(line, "a question, a tab and the answer")
 	}
 	return nil
 }
 
-func (p parser) addQuestion(r *unified.Record, line adapters.Line, sink adapters.Sink) error {
-	adapterkit.Add(r, unified.User, line, line.Fields[0])
+func (p *parser) addQuestion(dialog *adapterkit.Builder, line adapters.Line, sink adapters.Sink) error {
+	question := line.Fields[0]
+	answer := line.Fields[1]
+	dialog.Add(unified.User, question, line.ID)
 	if line.Width() > 3 {
-		return unified.Errorf(line.Number, "fields", "the line has more fields than a question's three: "+
-			"its text, the answer and the supporting facts")
+		return unified.Errorf(line.Number, "fields",
+			"the line has more fields than a question's three: its text, the answer and the supporting facts")
 	}
-	answers, kind := p.split(line, sink)
-	if slices.Contains(answers, "") {
+
+	kind := p.answerKind(question)
+	parts := []string{answer}
+	if kind != unified.AnswerOne {
+		parts = splitAnswer(answer)
+	} else if strings.Contains(answer, ",") {
+		sink.Warn(line.Number, "list-answer", "the answer holds a comma and is kept whole; "+
+			"--subset qa8 reads such answers as sets, and --subset qa19 as paths")
+	}
+	if slices.Contains(parts, "") {
 		return unified.Errorf(line.Number, "empty-answer", "the answer, or a part of it, is empty")
 	}
-	facts, err := p.supportingTurns(r, line)
+
+	earlier := sink.Record().Dialog
+	facts, err := p.supportingTurns(earlier, line)
 	if err != nil {
 		return err
 	}
-	adapterkit.WarnIfEmpty(line, sink)
-	answer := adapterkit.Add(r, unified.System, line, line.Fields[1])
-	adapterkit.Gold(answer, unified.TaskMRC, answers...)
-	answer.AnswerKind, answer.SupportingTurns = kind, facts
-	if len(answers) == 1 && !slices.Contains(p.verdicts, answers[0]) {
-		placeAnswer(r, answer)
+	tsv.WarnIfEmpty(line, sink)
+
+	reply := dialog.Add(unified.System, answer, line.ID)
+	dialog.SetAnswers(reply, unified.TaskMRC, parts...)
+	reply.AnswerKind = kind
+	reply.SupportingTurns = facts
+	// The "no" of "is no longer in" is not the answer "no", so yes and no get no span.
+	if len(parts) == 1 && !slices.Contains(p.yesAndNo, parts[0]) {
+		setSpan(reply, earlier)
 	}
 	return nil
 }
 
-// split returns the parts of the answer. A renamed file does not tell its task, but its questions do.
-func (p parser) split(line adapters.Line, sink adapters.Sink) ([]string, unified.AnswerKind) {
-	question, answer := line.Fields[0], line.Fields[1]
-	var kind unified.AnswerKind
-	switch {
-	case p.task == "8" || p.task == "" && strings.HasSuffix(question, " carrying?") && strings.HasPrefix(question, "What"):
-		kind = unified.AnswerSet
-	case p.task == "19" || p.task == "" && strings.HasPrefix(question, "How do you go"):
-		kind = unified.AnswerSequence
-	default:
-		if strings.Contains(answer, ",") {
-			sink.Warn(line.Number, "list-answer", "the answer holds a comma and is kept whole; "+
-				"--subset qa8 reads such answers as sets, and --subset qa19 as paths")
-		}
-		return []string{answer}, unified.AnswerOne
-	}
-	parts := strings.Split(answer, ",")
-	for i, part := range parts {
-		parts[i] = strings.Trim(part, " ")
-	}
-	return parts, kind
-}
-
-// supportingTurns turns the line IDs that a question cites into indices of turns.
-func (p parser) supportingTurns(r *unified.Record, line adapters.Line) ([]int, error) {
+// supportingTurns converts the line IDs that a question cites into indices of the earlier turns.
+func (p *parser) supportingTurns(earlier []unified.Turn, question adapters.Line) ([]int, error) {
 	fail := func(format string, args ...any) error {
-		return unified.Errorf(line.Number, "supporting-fact", format, args...)
+		return unified.Errorf(question.Number, "supporting-fact", format, args...)
 	}
-	var facts []int
-	for text := range strings.FieldsSeq(line.Field(2)) {
+	cited := question.Field(2)
+	if cited == "" && p.needsFacts {
+		return nil, fail("the question has no supporting facts, though others in the file do: is the line cut off?")
+	}
+
+	var indices []int
+	for text := range strings.FieldsSeq(cited) {
 		id, err := strconv.Atoi(text)
 		if err != nil || id < 1 {
 			return nil, fail("supporting fact %.40q is not a line ID", text)
 		}
-		if id >= line.ID {
+		if id >= question.ID {
 			return nil, fail("supporting fact %d does not come before its question", id)
 		}
-		i, found := slices.BinarySearchFunc(r.Dialog, id, func(turn unified.Turn, id int) int { return turn.LineID - id })
+
+		i, found := slices.BinarySearchFunc(earlier, id, compareLineID)
 		if !found {
-			continue // the story's line IDs are broken, which is reported
+			continue // the story's line IDs are broken, which the pipeline reports
 		}
-		if !r.Dialog[i].Has(unified.Narrator) {
+		if !earlier[i].Has(unified.Narrator) {
 			return nil, fail("supporting fact %d is a question, not a statement", id)
 		}
-		facts = append(facts, i)
+		indices = append(indices, i)
 	}
-	if line.Field(2) == "" && p.cites {
-		return nil, fail("the question has no supporting facts, though others in the file do: is the line cut off?")
-	}
-	return facts, nil
+	return indices, nil
 }
 
-// placeAnswer finds the answer's last occurrence in the latest supporting statement that has one.
-func placeAnswer(r *unified.Record, answer *unified.Turn) {
-	for _, i := range answer.SupportingTurns {
-		if answer.DialogTurn != nil && *answer.DialogTurn > i {
+func compareLineID(turn unified.Turn, id int) int {
+	return turn.LineID - id
+}
+
+func writeStory(w *tsv.Writer, story *unified.Record) {
+	for turn, reply := range tsv.Exchanges(story) {
+		if reply == nil {
+			w.NumberedLine(turn.Utterance)
 			continue
 		}
-		statement := r.Dialog[i].Utterance
-		if at := words.Last(statement, answer.Answers[0]); at >= 0 {
-			answer.DialogTurn = new(i)
-			answer.Start, answer.End = words.Span(statement, answer.Answers[0], at)
+
+		var facts []string
+		for _, i := range reply.SupportingTurns {
+			if i < len(story.Dialog) { // an imported record can cite anything
+				facts = append(facts, strconv.Itoa(story.Dialog[i].LineID))
+			}
+		}
+		if len(facts) == 0 {
+			w.NumberedLine(turn.Utterance, reply.Utterance)
+		} else {
+			w.NumberedLine(turn.Utterance, reply.Utterance, strings.Join(facts, " "))
 		}
 	}
 }

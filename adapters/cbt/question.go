@@ -3,95 +3,146 @@ package cbt
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
-	"github.com/babizoo/babizoo/internal/base/words"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
 
 const (
-	queryID    = 21 // twenty sentences come before the query
-	blank      = "XXXXX"
-	candidates = 10
-	noBlank    = "the query has no " + blank + " for the missing word"
+	queryID        = 21 // twenty sentences come before the query
+	queryFields    = 4  // the text, the answer, an empty field and the candidates
+	candidateCount = 10
+	blank          = "XXXXX"
+	noBlankMessage = "the query has no " + blank + " for the missing word"
 )
 
-func readQuestion(b adapters.Block, sink adapters.Sink) error {
-	sentences, query := b.Lines[:len(b.Lines)-1], b.Lines[len(b.Lines)-1]
-	return errors.Join(adapterkit.EachLine(sentences, func(line adapters.Line) error {
-		if line.Width() > 1 {
-			return unified.Errorf(line.Number, "fields", "only a question's last line, its query, may hold tabs")
-		}
-		return nil
-	}), readQuery(sentences, query, b.Unterminated, sink))
+// query is the last line of a question.
+type query struct {
+	text       string
+	answer     string
+	candidates []string
 }
 
-func readQuery(sentences []adapters.Line, query adapters.Line, unterminated bool, sink adapters.Sink) error {
-	if err := checkFields(query); err != nil {
-		return err
+func looksLikeQuery(line adapters.Line) bool {
+	return line.ID == queryID && line.Width() == queryFields && strings.Contains(line.Fields[0], blank)
+}
+
+func parseQuestion(question adapters.Block, sink adapters.Sink) error {
+	sentences := question.Lines[:len(question.Lines)-1]
+	last := question.Lines[len(question.Lines)-1]
+
+	sentencesErr := adapterkit.EachLine(sentences, checkSentence)
+	q, err := parseQuery(last, question.Unterminated)
+	if err != nil {
+		return errors.Join(sentencesErr, err)
 	}
-	answer, choices := query.Fields[1], strings.Split(query.Fields[3], "|")
-	for i, choice := range choices {
-		choices[i] = strings.Trim(choice, " ")
-	}
-	switch {
-	case unterminated && len(choices) < candidates:
-		return unified.Errorf(query.Number, "cut-off", "the file ends after %d of the %d candidates: it is cut off", len(choices), candidates)
-	case !strings.Contains(query.Fields[0], blank):
-		return unified.Errorf(query.Number, "blank", noBlank)
-	// Not a search of the choices: the books hold a literal |, which an answer may hold too.
-	case !strings.Contains("|"+strings.Join(choices, "|")+"|", "|"+answer+"|"):
-		return unified.Errorf(query.Number, "answer-not-candidate", "the answer %.40q is not among the candidates", answer)
-	case len(choices) != candidates:
-		sink.Warn(query.Number, "candidate-count", fmt.Sprintf("there are %d candidates, not %d; a word may hold a |", len(choices), candidates))
-	}
-	text := join(sentences)
-	for _, choice := range choices {
-		if choice != "" && choice != answer && words.Next(text, choice, 0) < 0 && words.Next(query.Fields[0], choice, 0) < 0 {
-			sink.Warn(query.Number, "candidate-not-in-text", fmt.Sprintf("the candidate %.40q is not in the text", choice))
-		}
+	passage := strings.Join(tsv.Texts(sentences), "\n")
+	q.warnOfCandidates(passage, last.Number, sink)
+	if sentencesErr != nil {
+		return sentencesErr
 	}
 
-	r := sink.Record()
-	r.Knowledge = &unified.Knowledge{Type: "text", Text: &text}
-	adapterkit.Add(r, unified.User, query, query.Fields[0])
-	reply := adapterkit.Add(r, unified.System, query, answer)
-	adapterkit.Gold(reply, unified.TaskMCQA, answer)
-	reply.Candidates = choices
-	adapterkit.Finish(r, "en", "book")
+	record := sink.Record()
+	record.Knowledge = &unified.Knowledge{Type: "text", Text: &passage}
+	dialog := adapterkit.NewBuilder(record)
+	dialog.Add(unified.User, q.text, last.ID)
+	reply := dialog.Add(unified.System, q.answer, last.ID)
+	dialog.SetAnswers(reply, unified.TaskMCQA, q.answer)
+	reply.Candidates = q.candidates
+	dialog.Finish("en", "book")
 	return nil
 }
 
-func checkFields(query adapters.Line) error {
-	switch {
-	case query.ID < queryID && query.Width() <= 1:
-		return unified.Errorf(query.Number, "cut-off", "the question stops after %d of its %d lines: it is cut off", query.ID, queryID)
-	case query.ID != queryID:
-		return unified.Errorf(query.Number, "line-id", "the query is line %d of its question, but must be line %d", query.ID, queryID)
-	case query.Width() < 4:
-		return adapterkit.MissingTab(query, "the query, a tab, the answer, two tabs and the candidates")
-	case query.Width() > 4 || query.Fields[2] != "":
-		return unified.Errorf(query.Number, "fields", "the line must hold the query, a tab, the answer, two tabs, the candidates, and no more")
-	case query.Fields[1] == "":
-		return unified.Errorf(query.Number, "empty-answer", "the answer is empty")
+func checkSentence(line adapters.Line) error {
+	if line.Width() > 1 {
+		return unified.Errorf(line.Number, "fields", "only a question's last line, its query, may hold tabs")
 	}
 	return nil
 }
 
-func join(sentences []adapters.Line) string {
-	texts := make([]string, 0, queryID)
-	for _, line := range sentences {
-		texts = append(texts, line.Text)
+// parseQuery reads a question's last line. The argument unterminated says that the file ends within that line.
+func parseQuery(line adapters.Line, unterminated bool) (query, error) {
+	if err := checkQueryFields(line); err != nil {
+		return query{}, err
 	}
-	return strings.Join(texts, "\n")
+	q := query{text: line.Fields[0], answer: line.Fields[1], candidates: strings.Split(line.Fields[3], "|")}
+	for i, candidate := range q.candidates {
+		q.candidates[i] = strings.Trim(candidate, " ")
+	}
+
+	switch {
+	case unterminated && len(q.candidates) < candidateCount:
+		return query{}, unified.Errorf(line.Number, "cut-off",
+			"the file ends after %d of the %d candidates: it is cut off", len(q.candidates), candidateCount)
+	case !strings.Contains(q.text, blank):
+		return query{}, unified.Errorf(line.Number, "blank", noBlankMessage)
+	case !q.answerIsCandidate():
+		return query{}, unified.Errorf(line.Number, "answer-not-candidate",
+			"the answer %.40q is not among the candidates", q.answer)
+	}
+	return q, nil
 }
 
-// Audit finds a query without its blank in records that were converted before.
-func (adapter) Audit(r *unified.Record) []unified.Finding {
-	if strings.Contains(r.Dialog[0].Utterance, blank) {
-		return nil
+func checkQueryFields(line adapters.Line) error {
+	switch {
+	case line.ID < queryID && line.Width() <= 1:
+		return unified.Errorf(line.Number, "cut-off",
+			"the question stops after %d of its %d lines: it is cut off", line.ID, queryID)
+	case line.ID != queryID:
+		return unified.Errorf(line.Number, "line-id",
+			"the query is line %d of its question, but must be line %d", line.ID, queryID)
+	case line.Width() < queryFields:
+		return tsv.MissingTab(line, "the query, a tab, the answer, two tabs and the candidates")
+	case line.Width() > queryFields || line.Fields[2] != "":
+		return unified.Errorf(line.Number, "fields",
+			"the line must hold the query, a tab, the answer, two tabs, the candidates, and no more")
+	case line.Fields[1] == "":
+		return unified.Errorf(line.Number, "empty-answer", "the answer is empty")
 	}
-	return []unified.Finding{{Path: "dialog[0].utterance", Severity: unified.Error, Rule: "blank", Message: noBlank}}
+	return nil
+}
+
+func (q query) answerIsCandidate() bool {
+	if slices.Contains(q.candidates, q.answer) {
+		return true
+	}
+	// Some words of the books hold a literal |. Such an answer has been split into several candidates.
+	joined := "|" + strings.Join(q.candidates, "|") + "|"
+	return strings.Contains(joined, "|"+q.answer+"|")
+}
+
+// warnOfCandidates reports the flaws that the candidates have in the release itself, and that so cannot be errors.
+func (q query) warnOfCandidates(passage string, lineNumber int, sink adapters.Sink) {
+	if len(q.candidates) != candidateCount {
+		sink.Warn(lineNumber, "candidate-count",
+			fmt.Sprintf("there are %d candidates, not %d; a word may hold a |", len(q.candidates), candidateCount))
+	}
+
+	for _, candidate := range q.candidates {
+		if candidate == "" || candidate == q.answer {
+			continue
+		}
+		if adapterkit.IndexWord(passage, candidate, 0) < 0 && adapterkit.IndexWord(q.text, candidate, 0) < 0 {
+			sink.Warn(lineNumber, "candidate-not-in-text",
+				fmt.Sprintf("the candidate %.40q is not in the text", candidate))
+		}
+	}
+}
+
+func writeQuestion(w *tsv.Writer, record *unified.Record) {
+	if record.Knowledge != nil && record.Knowledge.Text != nil {
+		for sentence := range strings.SplitSeq(*record.Knowledge.Text, "\n") {
+			w.NumberedLine(sentence)
+		}
+	}
+	for turn, reply := range tsv.Exchanges(record) {
+		if reply != nil {
+			w.NumberedLine(turn.Utterance, reply.Utterance, "", strings.Join(reply.Candidates, "|"))
+		}
+	}
+	w.BlankLine()
 }

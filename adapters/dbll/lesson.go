@@ -6,83 +6,149 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
 
+// lineFields counts the text, the answer and the reward.
+const lineFields = 3
+
+// parser reads the lessons of one file.
 type parser struct {
-	names     *movies.Names
-	stories   bool // the name says that the questions are bAbI's
-	imitation bool // the teacher never speaks
-	allGold   bool // the answers are not a learner's
+	names       *movies.Names
+	isStory     bool // the file's name says that the questions are bAbI's
+	hasFeedback bool // false in task 1, imitation, in which the teacher never speaks
+	allGold     bool // the answers are the right ones, and not a learner's
 }
 
-// asksForHint tells the learner's request, in tasks 9 and 10, from an answer to a question.
-func asksForHint(line adapters.Line) bool {
-	return strings.HasSuffix(line.Field(1), "?") && !strings.HasSuffix(line.Field(0), "?")
-}
-
-// Parse reads one story. Feedback looks like a statement, and only its place tells: it follows each
-// answer that its own line does not reward, and each request for a hint.
-func (p parser) Parse(b adapters.Block, sink adapters.Sink) error {
-	r := sink.Record()
-	teacherDue, story := false, p.stories
-	err := adapterkit.EachLine(b.Lines, func(line adapters.Line) error {
-		reward, err := readReward(line, b.Lines[0])
-		if err != nil {
-			return err
-		}
-		text, answer := line.Fields[0], line.Fields[1]
-		adapterkit.WarnIfEmpty(line, sink)
-		if reward == nil && !p.allGold {
-			sink.Warn(line.Number, "no-reward", "the answer has no reward, so outside validation and test it does not count as gold")
-		}
-		var last *unified.Turn
-		switch {
-		case teacherDue && (answer == "" || asksForHint(line)):
-			last = adapterkit.Add(r, unified.Teacher, line, text)
-			last.Tasks = adapterkit.Task(unified.TaskFB)
-		case answer == "":
-			last, story = adapterkit.Add(r, unified.Narrator, line, text), true
-		default:
-			adapterkit.Add(r, unified.User, line, text)
-		}
-		if answer != "" {
-			last = adapterkit.Add(r, unified.System, line, answer)
-		}
-		last.Reward = reward
-		teacherDue = answer != "" && reward != nil && !adapterkit.Rewarded(last) && !p.imitation
-		return nil
-	})
-	if err != nil {
+// Parse reads one lesson.
+func (p *parser) Parse(lesson adapters.Block, sink adapters.Sink) error {
+	record := sink.Record()
+	dialog := adapterkit.NewBuilder(record)
+	if err := p.addTurns(dialog, lesson.Lines, sink); err != nil {
 		return err
 	}
 
-	for i := 1; i < len(r.Dialog); i++ {
-		answer := &r.Dialog[i]
-		switch {
-		case !r.Dialog[i-1].Has(unified.User) || !p.allGold && !adapterkit.IsRewarded(r.Dialog[i:]):
-		case story:
-			adapterkit.Gold(answer, unified.TaskMRC, answer.Utterance)
-		default:
-			adapterkit.Gold(answer, unified.TaskQA, p.names.Split(answer.Utterance, b.Lines[min(answer.LineID, len(b.Lines))-1].Number, sink)...)
+	// Only stories have statements, which is how a renamed file shows its kind.
+	isStory := p.isStory || hasStatement(record.Dialog)
+	for i := 1; i < len(record.Dialog); i++ {
+		if !p.isGoldAnswer(record.Dialog, i) {
+			continue
 		}
+		answer := &record.Dialog[i]
+		if isStory {
+			dialog.SetAnswers(answer, unified.TaskMRC, answer.Utterance)
+			continue
+		}
+		line := lesson.Lines[min(answer.LineID, len(lesson.Lines))-1] // a validation goes on with broken line IDs
+		dialog.SetAnswers(answer, unified.TaskQA, p.names.Split(answer.Utterance, line.Number, sink)...)
 	}
-	if story {
-		adapterkit.Finish(r, "en", "story")
+
+	if isStory {
+		dialog.Finish("en", "story")
 	} else {
-		adapterkit.Finish(r, "en", movies.Domain)
+		dialog.Finish("en", movies.Domain)
 	}
 	return nil
 }
 
-// readReward checks a line's fields. Only the movie questions of the validation and test files, which
-// are records of one line, go without a reward.
-func readReward(line, first adapters.Line) (*float64, error) {
+// addTurns adds the turns of all lines. Feedback looks like a statement, and only its place tells them apart: it
+// follows each answer that its own line does not reward, and each request for a hint.
+func (p *parser) addTurns(dialog *adapterkit.Builder, lines []adapters.Line, sink adapters.Sink) error {
+	feedbackIsDue := false
+	return adapterkit.EachLine(lines, func(line adapters.Line) error {
+		if err := checkFields(line, lines[0]); err != nil {
+			return err
+		}
+		reward, err := tsv.ParseReward(line)
+		if err != nil {
+			return err
+		}
+		tsv.WarnIfEmpty(line, sink)
+		if reward == nil && !p.allGold {
+			sink.Warn(line.Number, "no-reward",
+				"the answer has no reward, so outside validation and test it does not count as gold")
+		}
+
+		role := roleOf(line, feedbackIsDue)
+		last := dialog.Add(role, line.Fields[0], line.ID)
+		if role == unified.Teacher {
+			dialog.SetTasks(last, unified.TaskFB)
+		}
+		answer := line.Fields[1]
+		if answer != "" {
+			last = dialog.Add(unified.System, answer, line.ID)
+		}
+		last.Reward = reward
+
+		isUnrewarded := reward != nil && *reward <= 0
+		feedbackIsDue = p.hasFeedback && answer != "" && isUnrewarded
+		return nil
+	})
+}
+
+// checkFields counts a line's fields. Only the movie questions of the validation and test files go without a reward.
+// Those are lessons of one line, so if a lesson's first line has a reward then all must.
+func checkFields(line, first adapters.Line) error {
+	lacksReward := line.Width() == lineFields-1 && first.Width() == lineFields
 	switch {
-	case line.Width() > 3:
-		return nil, unified.Errorf(line.Number, "fields", "the line has more fields than this format's three: text, answer and reward")
-	case line.Width() < 2 || line.Width() == 2 && first.Width() == 3:
-		return nil, adapterkit.MissingTab(line, "the text, a tab, the answer if there is one, a tab and the reward")
+	case line.Width() > lineFields:
+		return unified.Errorf(line.Number, "fields",
+			"the line has more fields than this format's three: text, answer and reward")
+	case line.Width() <= 1 || lacksReward:
+		return tsv.MissingTab(line, "the text, a tab, the answer if there is one, a tab and the reward")
 	}
-	return adapterkit.Reward(line)
+	return nil
+}
+
+// roleOf returns who says the line's text.
+func roleOf(line adapters.Line, feedbackIsDue bool) string {
+	hasAnswer := line.Fields[1] != ""
+	mayBeFeedback := !hasAnswer || asksForHint(line)
+	switch {
+	case feedbackIsDue && mayBeFeedback:
+		return unified.Teacher
+	case hasAnswer:
+		return unified.User
+	}
+	return unified.Narrator
+}
+
+// asksForHint reports whether the line's answer is the learner's request for help, as in tasks 9 and 10.
+func asksForHint(line adapters.Line) bool {
+	return strings.HasSuffix(line.Field(1), "?") && !strings.HasSuffix(line.Field(0), "?")
+}
+
+func hasStatement(turns []unified.Turn) bool {
+	for i := range turns {
+		if turns[i].Has(unified.Narrator) {
+			return true
+		}
+	}
+	return false
+}
+
+// isGoldAnswer reports whether turn i answers a question and is known to be right.
+func (p *parser) isGoldAnswer(turns []unified.Turn, i int) bool {
+	if !turns[i-1].Has(unified.User) {
+		return false
+	}
+	return p.allGold || adapterkit.IsRewarded(turns[i:])
+}
+
+// fieldCleaner removes what a field cannot hold. The reply of a simulated learner may hold anything.
+var fieldCleaner = strings.NewReplacer("\t", " ", "\n", " ", "\x00", " ")
+
+func writeLesson(w *tsv.Writer, lesson *unified.Record) {
+	for turn, answer := range tsv.Exchanges(lesson) {
+		text := fieldCleaner.Replace(turn.Utterance)
+		switch {
+		case answer == nil:
+			w.NumberedLine(text, "", tsv.FormatReward(turn.Reward))
+		case answer.Reward == nil:
+			w.NumberedLine(text, fieldCleaner.Replace(answer.Utterance))
+		default:
+			w.NumberedLine(text, fieldCleaner.Replace(answer.Utterance), tsv.FormatReward(answer.Reward))
+		}
+	}
 }

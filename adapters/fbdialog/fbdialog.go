@@ -1,5 +1,9 @@
-// Package fbdialog reads any corpus in ParlAI's general form of dialog file: users' own, and those
-// derived from the bAbI family.
+// Package fbdialog reads any corpus in ParlAI's general form of dialog file, such as a user's own or one that is
+// derived from the bAbI family:
+//
+//	ID text<tab>labels<tab>reward<tab>candidates
+//
+// All but the text is optional. The items of a list are joined by |, and a newline is written as \n.
 package fbdialog
 
 import (
@@ -12,14 +16,14 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/fbformat"
-	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/data/dialog"
-	"github.com/babizoo/babizoo/internal/data/scan"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
 
 // New returns the adapter of the dataset "fbdialog".
-func New() adapters.Adapter { return adapter{} }
+func New() adapters.Adapter {
+	return adapter{}
+}
 
 type adapter struct{}
 
@@ -32,30 +36,30 @@ func (adapter) Describe() adapters.Descriptor {
 	}
 }
 
+// Recognize is never sure, since the files of most other adapters fit this format too.
 func (adapter) Recognize(_ string, head []byte) (adapters.Match, bool) {
-	lines := scan.Sample(head, adapters.Numbered)
-	m := adapters.Match{Certainty: adapters.OnRequest}
-	if scan.Mostly(lines, fbformat.Fits) && lines[0].ID == 1 &&
-		slices.ContainsFunc(lines, func(line adapters.Line) bool { return line.Field(1) != "" }) {
-		m.Certainty = adapters.Possible
+	lines := adapterkit.Sample(head, adapters.Numbered)
+	if len(lines) == 0 {
+		return adapters.Match{}, false
 	}
-	return m, len(lines) > 0
+
+	hasLabels := slices.ContainsFunc(lines, func(line adapters.Line) bool { return line.Field(1) != "" })
+	if hasLabels && lines[0].ID == 1 && adapterkit.Mostly(lines, fbformat.Fits) {
+		return adapters.Match{Certainty: adapters.Possible}, true
+	}
+	return adapters.Match{Certainty: adapters.OnRequest}, true
 }
 
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
 	task := cmp.Or(m.Settings.Task, unified.TaskDCRG)
-	if !slices.Contains(dialog.ReplyTasks(), task) {
-		return nil, fault.Usagef("--as-task %s needs annotations that fbdialog files do not have; they can be read as %v", task, dialog.ReplyTasks())
+	if possible := adapterkit.ReplyTasks(); !slices.Contains(possible, task) {
+		return nil, adapterkit.Usagef(
+			"--as-task %s needs annotations that fbdialog files do not have; they can be read as %v", task, possible)
 	}
-	return adapters.ParserFunc(func(b adapters.Block, sink adapters.Sink) error {
-		if err := fbformat.Read(b, sink, task); err != nil {
-			return err
-		}
-		adapterkit.Finish(sink.Record(), "und") // the format does not tell the language
-		return nil
-	}), nil
+	// The format does not give the language, so that is "undetermined".
+	return fbformat.Parser{Task: task, Locale: "und"}, nil
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return fbformat.Write(out, records)
+	return tsv.WriteRecords(out, records, fbformat.WriteEpisode)
 }

@@ -1,91 +1,126 @@
-// Package fbformat reads and writes ParlAI's general form of dialog file, which several datasets come in:
+// Package fbformat reads and writes ParlAI's general form of dialog file, in which several datasets come:
 //
 //	ID text<tab>labels<tab>reward<tab>candidates
 //
-// All but the text is optional, lists are joined by |, and a newline is written \n.
+// All but the text is optional. The items of a list are joined by |, and a newline is written as \n.
 package fbformat
 
 import (
-	"io"
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
 
 // Name is the format's name in a record's source.
 const Name = "fbdialog"
 
-const fields = 4
+const (
+	maxFields     = 4
+	listSeparator = "|"
+)
 
 // Fits reports whether a line can be of this format.
 func Fits(line adapters.Line) bool {
-	_, err := adapterkit.Reward(line)
-	return err == nil && line.Width() <= fields
+	_, err := tsv.ParseReward(line)
+	return err == nil && line.Width() <= maxFields
 }
 
-// Read adds the block's turns to the sink's record. A line with labels is a user's turn and a reply
-// that is an example of the task; a line without is narration.
-func Read(b adapters.Block, sink adapters.Sink, task unified.Task) error {
-	r := sink.Record()
-	return adapterkit.EachLine(b.Lines, func(line adapters.Line) error {
-		if line.Width() > fields {
-			return unified.Errorf(line.Number, "fields", "the line has more fields than this format's four: text, labels, reward and candidates")
-		}
-		reward, err := adapterkit.Reward(line)
-		if err != nil {
-			return err
-		}
-		adapterkit.WarnIfEmpty(line, sink)
-		var last *unified.Turn
-		if text, labels := unescape(line.Fields[0]), unescape(line.Field(1)); labels == "" {
-			last = adapterkit.Add(r, unified.Narrator, line, text)
-		} else {
-			adapterkit.Add(r, unified.User, line, text)
-			last = adapterkit.Add(r, unified.System, line, labels)
-			answers := slices.DeleteFunc(splitList(labels), func(label string) bool { return label == "" })
-			if len(answers) == 0 {
-				answers = []string{labels}
-			}
-			adapterkit.Gold(last, task, answers...)
-		}
-		last.Reward = reward
-		if candidates := line.Field(3); candidates != "" {
-			last.Candidates = splitList(unescape(candidates))
-		}
-		return nil
+// Parser reads episodes. Its fields say what the format itself does not.
+type Parser struct {
+	Task    unified.Task // the family of which each reply is an example
+	Locale  string
+	Domains []string
+}
+
+// Parse reads one episode. A line with labels is a user's turn and its reply, and a line without is narration.
+func (p Parser) Parse(episode adapters.Block, sink adapters.Sink) error {
+	dialog := adapterkit.NewBuilder(sink.Record())
+	err := adapterkit.EachLine(episode.Lines, func(line adapters.Line) error {
+		return p.addLine(dialog, line, sink)
 	})
+	if err != nil {
+		return err
+	}
+	dialog.Finish(p.Locale, p.Domains...)
+	return nil
 }
 
-func unescape(field string) string { return strings.ReplaceAll(field, `\n`, "\n") }
+func (p Parser) addLine(dialog *adapterkit.Builder, line adapters.Line, sink adapters.Sink) error {
+	if line.Width() > maxFields {
+		return unified.Errorf(line.Number, "fields",
+			"the line has more fields than this format's four: text, labels, reward and candidates")
+	}
+	text := unescape(line.Field(0))
+	labels := unescape(line.Field(1))
+	candidates := unescape(line.Field(3))
+	reward, err := tsv.ParseReward(line)
+	if err != nil {
+		return err
+	}
+	tsv.WarnIfEmpty(line, sink)
+
+	// The reward and the candidates go on the last turn of the line.
+	var last *unified.Turn
+	if labels == "" {
+		last = dialog.Add(unified.Narrator, text, line.ID)
+	} else {
+		dialog.Add(unified.User, text, line.ID)
+		last = dialog.Add(unified.System, labels, line.ID)
+		dialog.SetAnswers(last, p.Task, splitLabels(labels)...)
+	}
+	last.Reward = reward
+	if candidates != "" {
+		last.Candidates = splitList(candidates)
+	}
+	return nil
+}
+
+// splitLabels returns the labels that are not empty. A field of nothing but separators is itself the one label.
+func splitLabels(field string) []string {
+	labels := slices.DeleteFunc(splitList(field), func(label string) bool { return label == "" })
+	if len(labels) == 0 {
+		return []string{field}
+	}
+	return labels
+}
 
 func splitList(field string) []string {
-	items := strings.Split(field, "|")
+	items := strings.Split(field, listSeparator)
 	for i, item := range items {
 		items[i] = strings.Trim(item, " ")
 	}
 	return items
 }
 
-// Write writes records in this format.
-func Write(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return adapterkit.Write(out, records, Render)
+// WriteEpisode adds the lines of one record. It is meant for tsv.WriteRecords.
+func WriteEpisode(w *tsv.Writer, record *unified.Record) {
+	for turn, reply := range tsv.Exchanges(record) {
+		last := turn
+		labels := ""
+		if reply != nil {
+			last = reply
+			labels = reply.Utterance
+		}
+
+		fields := []string{
+			escape(turn.Utterance),
+			escape(labels),
+			tsv.FormatReward(last.Reward),
+			escape(strings.Join(last.Candidates, listSeparator)),
+		}
+		width := adapters.Line{Fields: fields}.Width()
+		w.NumberedLine(fields[:width]...)
+	}
 }
 
-// Render adds one record's lines to text.
-func Render(text *adapterkit.Text, r *unified.Record) {
-	for turn, reply := range adapterkit.Exchanges(r) {
-		last, labels := turn, ""
-		if reply != nil {
-			last, labels = reply, reply.Utterance
-		}
-		line := adapters.Line{Fields: []string{turn.Utterance, labels, adapterkit.RewardText(last), strings.Join(last.Candidates, "|")}}
-		for i, field := range line.Fields {
-			line.Fields[i] = strings.ReplaceAll(field, "\n", `\n`)
-		}
-		text.Line(line.Fields[:line.Width()]...)
-	}
+func escape(text string) string {
+	return strings.ReplaceAll(text, "\n", `\n`)
+}
+
+func unescape(field string) string {
+	return strings.ReplaceAll(field, `\n`, "\n")
 }

@@ -1,175 +1,216 @@
 package movies
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/internal/base/words"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// NeedKnowledge asks for the source that the settings name, if they name one. kb is the name of the
-// knowledge base that goes with the file.
-func NeedKnowledge(settings adapters.Settings, kb string) []adapters.Need {
-	name := settings.Knowledge
-	switch name {
-	case "":
+// NeedKnowledge asks for the source of knowledge that the settings name, if they name one. kbResource is the name of
+// the knowledge base that goes with the file.
+func NeedKnowledge(settings adapters.Settings, kbResource string) []adapters.Need {
+	source := settings.Knowledge
+	if source == "" {
 		return nil
-	case KB:
-		name = kb
+	}
+
+	resource := source
+	if source == KB {
+		resource = kbResource
 	}
 	return []adapters.Need{{
-		Role: roleKnowledge, Match: Source(settings.Knowledge, name),
+		Role:  roleKnowledge,
+		Match: SourceMatch(source, resource),
 		Missing: fmt.Sprintf("the inputs hold no %s source for this file, so its questions get no knowledge; "+
-			"--knowledge-file FILE names one", settings.Knowledge),
+			"--knowledge-file FILE names one", source),
 	}}
 }
 
-// Knowledge is a source, indexed by the names that each of its facts is about.
-type Knowledge struct {
-	limit     int
+// knowledgeIndex finds the facts about a name in one source. A fact is known by its index in triples or sentences.
+type knowledgeIndex struct {
+	limit     int              // the most facts for one question
+	isText    bool             // the facts are sentences and not triples
 	triples   []unified.Triple // the facts of a KB or IE source
 	sentences []string         // the facts of a Wiki source, each after its article's title
-	isText    bool
-	about     map[string][]int
-	longest   map[string]int // for each word that starts a name, the size of the longest such name
+	facts     map[string][]int // by name
+	longest   map[string]int   // by a word: the length of the longest name that starts with it
 }
 
-// LoadKnowledge indexes the source that NeedKnowledge asked for. It returns nil if there is none.
-func LoadKnowledge(settings adapters.Settings, resources adapters.Resources, names *Names) (k *Knowledge, err error) {
-	source := resources[roleKnowledge]
-	if source == nil {
-		return k, nil
+func loadKnowledge(settings adapters.Settings, source []adapters.Resource, names *Names) (*knowledgeIndex, error) {
+	k := &knowledgeIndex{limit: settings.KnowledgeLimit, facts: map[string][]int{}, longest: map[string]int{}}
+
+	var err error
+	switch settings.Knowledge {
+	case KB:
+		err = eachLine(source, func(line adapters.Line) { k.addFact(line, names) })
+	case IE:
+		k.addNames(names)
+		err = eachLine(source, k.addExtraction)
+	default:
+		k.isText = true
+		k.addNames(names)
+		err = eachBlock(source, k.addArticle)
 	}
-	k = &Knowledge{limit: settings.KnowledgeLimit, about: map[string][]int{}, longest: map[string]int{}}
-	if settings.Knowledge == KB {
-		return k, eachLine(source, func(line adapters.Line) { k.addFact(line, names) })
+	if err != nil {
+		return nil, err
 	}
-	for name := range names.set { // free text is searched for the names of the entity list
-		k.index(name)
-	}
-	if settings.Knowledge == IE {
-		return k, eachLine(source, k.addExtraction)
-	}
-	k.isText = true
-	return k, eachBlock(source, k.addArticle)
+	return k, nil
 }
 
+// addNames makes the names of the entity list known, so that they are found in free text.
+func (k *knowledgeIndex) addNames(names *Names) {
+	for name := range names.set {
+		k.addName(name)
+	}
+}
+
+// addName makes a name known, and lists the given facts under it.
+func (k *knowledgeIndex) addName(name string, facts ...int) {
+	if name == "" {
+		return
+	}
+	first := firstWord(name)
+	k.longest[first] = max(k.longest[first], len(name))
+	k.facts[name] = append(k.facts[name], facts...)
+}
+
+// addFact lists a line of the knowledge base under its title and under each of its objects.
+func (k *knowledgeIndex) addFact(line adapters.Line, names *Names) {
+	fact, ok := parseFact(line.Text)
+	if !ok {
+		return
+	}
+	for _, object := range objectsOf(fact, names) {
+		k.addName(fact.Source, len(k.triples))
+		if fact.Relation != plotRelation {
+			k.addName(object, len(k.triples))
+		}
+		k.triples = append(k.triples, unified.Triple{Source: fact.Source, Relation: fact.Relation, Target: object})
+	}
+}
+
+// addExtraction lists a fact under its subject alone, since the file holds each fact in both directions.
+func (k *knowledgeIndex) addExtraction(line adapters.Line) {
+	fact, hasTab := parseExtraction(line)
+	if !hasTab {
+		return
+	}
+	for _, name := range k.namesIn(fact.Source) {
+		k.addName(name, len(k.triples))
+	}
+	k.addName(fact.Source, len(k.triples))
+	k.triples = append(k.triples, fact)
+}
+
+// titleQualifier matches what Wikipedia adds to a title that other articles have too, such as " (1971 film)".
+var titleQualifier = regexp.MustCompile(` \([^()]*film\)$`)
+
+// addArticle lists each sentence under the article's film, and under the names that the sentence holds.
+func (k *knowledgeIndex) addArticle(article adapters.Block) {
+	title := article.Lines[0].Text
+	film := titleQualifier.ReplaceAllString(title, "")
+	for _, line := range article.Lines[1:] {
+		for _, name := range k.namesIn(line.Text) {
+			k.addName(name, len(k.sentences))
+		}
+		k.addName(film, len(k.sentences))
+		k.sentences = append(k.sentences, title+": "+line.Text)
+	}
+}
+
+// namesIn returns the known names that stand in a text, except those that lie within a longer one.
+func (k *knowledgeIndex) namesIn(text string) []string {
+	var names []string
+	lastEnd := 0
+	for start := 0; start < len(text); {
+		word := firstWord(text[start:])
+
+		// Try the longest name first. One that ends by lastEnd would lie within the name before it.
+		for end := min(start+k.longest[word], len(text)); end > max(start, lastEnd); end-- {
+			if !adapterkit.IsWordBoundary(text, end) {
+				continue
+			}
+			if _, known := k.facts[text[start:end]]; known {
+				names = append(names, text[start:end])
+				lastEnd = end
+				break
+			}
+		}
+		start += len(word)
+	}
+	return names
+}
+
+// firstWord returns the word that starts a text, or the first character if that is not part of a word.
 func firstWord(text string) string {
 	end := 1
-	for !words.Boundary(text, end) {
+	for !adapterkit.IsWordBoundary(text, end) {
 		end++
 	}
 	return text[:end]
 }
 
-// index makes a name known, and notes facts about it.
-func (k *Knowledge) index(name string, facts ...int) {
-	if name != "" {
-		first := firstWord(name)
-		k.longest[first] = max(k.longest[first], len(name))
-		k.about[name] = append(k.about[name], facts...)
+// lookUp returns what the source says about the names in a question.
+func (k *knowledgeIndex) lookUp(question string) *unified.Knowledge {
+	facts := k.selectFacts(question)
+	if k.isText {
+		text := strings.Join(itemsAt(k.sentences, facts), "\n")
+		return &unified.Knowledge{Type: "text", Text: &text}
 	}
+	return &unified.Knowledge{Type: "kg", Direction: "directed", Graph: itemsAt(k.triples, facts)}
 }
 
-func (k *Knowledge) addFact(line adapters.Line, names *Names) {
-	fact, ok := readFact(line.Text)
-	if !ok {
-		return
-	}
-	for _, fact.Target = range names.objects(fact) {
-		k.index(fact.Source, len(k.triples))
-		if fact.Relation != plot {
-			k.index(fact.Target, len(k.triples))
-		}
-		k.triples = append(k.triples, fact)
-	}
-}
+// selectFacts returns up to the limit of facts about the names in a question. Those about the most specific name are
+// taken first. They stand last in the result, because a budget of tokens drops facts from the start.
+func (k *knowledgeIndex) selectFacts(question string) []int {
+	names := k.namesIn(question)
+	slices.SortStableFunc(names, compareSpecificity)
 
-// addExtraction indexes a fact by its subject alone: the file holds each fact in both directions.
-func (k *Knowledge) addExtraction(line adapters.Line) {
-	if fact, ok := readExtraction(line); ok {
-		for _, name := range append(k.mentions(fact.Source), fact.Source) {
-			k.index(name, len(k.triples))
-		}
-		k.triples = append(k.triples, fact)
-	}
-}
-
-// qualifier is what Wikipedia adds to a title that other articles have too, such as " (1971 film)".
-var qualifier = regexp.MustCompile(` \([^()]*film\)$`)
-
-func (k *Knowledge) addArticle(b adapters.Block) {
-	title := b.Lines[0].Text
-	movie := qualifier.ReplaceAllString(title, "")
-	for _, line := range b.Lines[1:] {
-		for _, name := range append(k.mentions(line.Text), movie) {
-			k.index(name, len(k.sentences))
-		}
-		k.sentences = append(k.sentences, title+": "+line.Text)
-	}
-}
-
-// mentions returns the known names in text, except those that lie within a longer one.
-func (k *Knowledge) mentions(text string) (names []string) {
-	covered := 0
-	for start := 0; start < len(text); {
-		first := firstWord(text[start:])
-		for end := min(start+k.longest[first], len(text)); end > max(start, covered); end-- {
-			if !words.Boundary(text, end) {
-				continue
-			}
-			if _, known := k.about[text[start:end]]; known {
-				names, covered = append(names, text[start:end]), end
-				break
-			}
-		}
-		start += len(first)
-	}
-	return names
-}
-
-// For returns what the source says about the names in a question. Where the limit cuts that short,
-// names with a capital or a digit come first and then longer ones, since words such as "film" and
-// "director" are tags too.
-func (k *Knowledge) For(question string) *unified.Knowledge {
-	names := k.mentions(question)
-	common := func(name string) int {
-		if name == strings.ToLower(name) && !strings.ContainsAny(name, "0123456789") {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Or(common(a)-common(b), len(b)-len(a)) })
-
-	var facts []int
+	var selected []int
 	taken := map[int]bool{}
 	for _, name := range names {
-		var own []int
-		for _, fact := range k.about[name] {
+		var added []int
+		for _, fact := range k.facts[name] {
 			if len(taken) == k.limit {
 				break
 			}
 			if !taken[fact] {
-				own, taken[fact] = append(own, fact), true
+				taken[fact] = true
+				added = append(added, fact)
 			}
 		}
-		facts = slices.Concat(own, facts) // the best stand last: a token budget drops from the start
+		selected = slices.Concat(added, selected)
 	}
-	triples, sentences := []unified.Triple{}, []string{}
-	for _, fact := range facts {
-		if k.isText {
-			sentences = append(sentences, k.sentences[fact])
-		} else {
-			triples = append(triples, k.triples[fact])
-		}
+	return selected
+}
+
+// compareSpecificity puts proper names before common words, and then longer names before shorter ones. Words such as
+// "film" and "director" count as names too, since they are tags of films.
+func compareSpecificity(a, b string) int {
+	switch {
+	case isProperName(a) == isProperName(b):
+		return len(b) - len(a)
+	case isProperName(a):
+		return -1
 	}
-	if k.isText {
-		return &unified.Knowledge{Type: "text", Text: new(strings.Join(sentences, "\n"))}
+	return 1
+}
+
+// isProperName reports whether a name has a capital or a digit.
+func isProperName(name string) bool {
+	return name != strings.ToLower(name) || strings.ContainsAny(name, "0123456789")
+}
+
+// itemsAt returns the items at the given indices, in a new list that is never nil.
+func itemsAt[T any](items []T, indices []int) []T {
+	chosen := make([]T, len(indices))
+	for i, index := range indices {
+		chosen[i] = items[index]
 	}
-	return &unified.Knowledge{Type: "kg", Direction: "directed", Graph: triples}
+	return chosen
 }

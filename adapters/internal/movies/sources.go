@@ -6,135 +6,100 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
-	"github.com/babizoo/babizoo/internal/data/scan"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// The three sources of knowledge. Each is also the format of its files.
-const (
-	KB   = "kb"
-	Wiki = "wiki"
-	IE   = "ie"
-)
+// plotRelation is the one relation whose object is free text and not a list of names.
+const plotRelation = "has_plot"
 
-// Source is how a file of one of the three sources is read, as a resource of the given name.
-func Source(source, name string) adapters.Match {
-	m := adapters.Match{Resource: name, Format: source, Shape: adapters.Triples}
-	if source == Wiki {
-		m.Shape = adapters.Documents
-	}
-	return m
-}
-
-// plot is the one relation whose object is free text and not a list.
-const plot = "has_plot"
-
-var relations = []string{
+// relations are all those of the knowledge base.
+var relations = [...]string{
 	"directed_by", "written_by", "starred_actors", "release_year", "in_language",
-	"has_genre", "has_tags", "has_imdb_rating", "has_imdb_votes", plot,
-}
-
-// readFact reads "title relation objects". Only the relation's name shows where the title ends.
-func readFact(text string) (fact unified.Triple, ok bool) {
-	at := 0
-	for word := range strings.SplitSeq(text, " ") {
-		if at > 0 && slices.Contains(relations, word) {
-			return unified.Triple{
-				Source: strings.TrimRight(text[:at], " "), Relation: word, Target: strings.TrimLeft(text[at+len(word):], " "),
-			}, true
-		}
-		at += len(word) + 1
-	}
-	return fact, false
+	"has_genre", "has_tags", "has_imdb_rating", "has_imdb_votes", plotRelation,
 }
 
 // LooksLikeKB reports whether the lines are those of a movie knowledge base.
 func LooksLikeKB(lines []adapters.Line) bool {
-	return scan.Mostly(lines, func(line adapters.Line) bool { _, ok := readFact(line.Text); return ok && line.Width() == 1 })
-}
-
-// objects returns the names that a fact lists. A fact without any keeps one row, with an empty target.
-func (n *Names) objects(fact unified.Triple) []string {
-	if fact.Relation == plot {
-		return []string{fact.Target}
-	}
-	objects, _ := n.split(fact.Target)
-	return objects
-}
-
-// AddKB adds the titles and objects of a knowledge base, for a dataset that ships no entity list.
-func (n *Names) AddKB(kb []adapters.Resource) error {
-	return eachLine(kb, func(line adapters.Line) {
-		if fact, ok := readFact(line.Text); ok && fact.Relation != plot {
-			n.add(fact.Source)
-			for object := range strings.SplitSeq(fact.Target, separator) {
-				n.add(object)
-			}
-		}
+	return adapterkit.Mostly(lines, func(line adapters.Line) bool {
+		_, isFact := parseFact(line.Text)
+		return isFact && line.Width() == 1
 	})
 }
 
-func (n *Names) readKB(b adapters.Block, sink adapters.Sink) error {
-	for _, line := range b.Lines {
-		fact, ok := readFact(line.Text)
-		if !ok {
-			return unified.Errorf(line.Number, "fact", "the line has none of the relations %s after a title", strings.Join(relations, ", "))
+// parseFact reads a line of the knowledge base, such as "Night Orchard starred_actors Tomas Reyk, Mira Halden". Only
+// the relation's name shows where the title ends. The fact's Target is the whole list of objects.
+func parseFact(text string) (fact unified.Triple, ok bool) {
+	offset := 0
+	for word := range strings.SplitSeq(text, " ") {
+		if offset > 0 && slices.Contains(relations[:], word) {
+			title := strings.TrimRight(text[:offset], " ")
+			objects := strings.TrimLeft(text[offset+len(word):], " ")
+			return unified.Triple{Source: title, Relation: word, Target: objects}, true
 		}
-		for _, fact.Target = range n.objects(fact) {
-			sink.Triple(fact)
+		offset += len(word) + len(" ")
+	}
+	return unified.Triple{}, false
+}
+
+// objectsOf returns the names that a fact lists. A fact without any gives one empty name, so that it keeps a row.
+func objectsOf(fact unified.Triple, names *Names) []string {
+	if fact.Relation == plotRelation {
+		return []string{fact.Target}
+	}
+	objects, _ := names.split(fact.Target)
+	return objects
+}
+
+// kbParser reads the knowledge base, and gives a triple for each object of a fact.
+type kbParser struct {
+	names *Names
+}
+
+func (p kbParser) Parse(film adapters.Block, sink adapters.Sink) error {
+	for _, line := range film.Lines {
+		fact, ok := parseFact(line.Text)
+		if !ok {
+			return unified.Errorf(line.Number, "fact",
+				"the line has none of the relations %s after a title", strings.Join(relations[:], ", "))
+		}
+		for _, object := range objectsOf(fact, p.names) {
+			sink.Triple(unified.Triple{Source: fact.Source, Relation: fact.Relation, Target: object})
 		}
 	}
 	return nil
 }
 
-// readExtraction reads "subject verb", a tab, and the object.
-func readExtraction(line adapters.Line) (fact unified.Triple, ok bool) {
-	key, object, found := strings.Cut(line.Text, "\t")
-	key = strings.TrimRight(key, " ")
-	verb := strings.LastIndexByte(key, ' ') + 1
-	fact = unified.Triple{Source: strings.TrimRight(key[:verb], " "), Relation: key[verb:], Target: strings.TrimLeft(object, " \t")}
+// parseExtraction reads a line of the IE source, such as "Mira Halden directed<tab>Night Orchard". The verb is the
+// last word before the tab. A line without a tab gives a fact without an object.
+func parseExtraction(line adapters.Line) (fact unified.Triple, hasTab bool) {
+	subjectAndVerb, object, found := strings.Cut(line.Text, "\t")
+	subjectAndVerb = strings.TrimRight(subjectAndVerb, " ")
+	verbStart := strings.LastIndexByte(subjectAndVerb, ' ') + 1
+
+	fact = unified.Triple{
+		Source:   strings.TrimRight(subjectAndVerb[:verbStart], " "),
+		Relation: subjectAndVerb[verbStart:],
+		Target:   strings.TrimLeft(object, " \t"),
+	}
+	// A tab at either end of the line is trimmed from its Text, and shows only in its Fields.
 	return fact, found || len(line.Fields) > 1
 }
 
-func readIE(b adapters.Block, sink adapters.Sink) error {
-	for _, line := range b.Lines {
-		fact, ok := readExtraction(line)
-		if !ok {
-			sink.Warn(line.Number, "no-object", "the line has no tab, so it is kept as a subject and a verb without an object")
+func parseExtractions(block adapters.Block, sink adapters.Sink) error {
+	for _, line := range block.Lines {
+		fact, hasTab := parseExtraction(line)
+		if !hasTab {
+			sink.Warn(line.Number, "no-object",
+				"the line has no tab, so it is kept as a subject and a verb without an object")
 		}
 		sink.Triple(fact)
 	}
 	return nil
 }
 
-// readArticle reads a title and then a sentence a line.
-func readArticle(b adapters.Block, sink adapters.Sink) error {
-	sentences := make([]string, len(b.Lines)-1)
-	for i, line := range b.Lines[1:] {
-		sentences[i] = line.Text
-	}
-	sink.Document(unified.Document{Title: b.Lines[0].Text, Sentences: sentences})
+// parseArticle reads a title, and then a sentence from each line.
+func parseArticle(article adapters.Block, sink adapters.Sink) error {
+	sink.Document(unified.Document{Title: article.Lines[0].Text, Sentences: tsv.Texts(article.Lines[1:])})
 	return nil
-}
-
-// ResourceNeeds returns what the parser of a resource needs.
-func ResourceNeeds(m adapters.Match) []adapters.Need {
-	if m.Format == KB {
-		return []adapters.Need{NeedEntities()}
-	}
-	return nil
-}
-
-// ResourceParser returns the parser of a list, or of one of the three sources.
-func ResourceParser(m adapters.Match, resources adapters.Resources) (adapters.Parser, error) {
-	switch m.Format {
-	case KB:
-		names, err := LoadNames(resources)
-		return adapters.ParserFunc(names.readKB), err
-	case IE:
-		return adapters.ParserFunc(readIE), nil
-	case Wiki:
-		return adapters.ParserFunc(readArticle), nil
-	}
-	return adapters.ParserFunc(adapterkit.List), nil
 }

@@ -1,0 +1,66 @@
+package dbll
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/movies"
+)
+
+var (
+	// releaseName matches stems such as "babi1_p0.5_rl2_pos_neg_train". It captures the source of the questions, the
+	// learner's policy and the task.
+	releaseName = regexp.MustCompile(`^((?:babi|movieqa)\d+)[-_](p\d+(?:\.\d+)?)[-_](rl\d+)(?:[-_]|$)`)
+	// taughtName matches the stems that "simulate teach" writes. It captures the source, the task and the split.
+	taughtName = regexp.MustCompile(`^taught_(.+)_(rl\d+)_(\w+)$`)
+)
+
+// taughtPrefix starts the subsets of "simulate teach", whose answers are a learner's in every split.
+const taughtPrefix = "taught-"
+
+func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
+	stem := adapterkit.FileStem(path)
+	if found := releaseName.FindStringSubmatch(stem); found != nil {
+		return adapters.Match{Subset: strings.Join(found[1:], "-")}, true
+	}
+	if found := taughtName.FindStringSubmatch(stem); found != nil {
+		subset := taughtPrefix + adapterkit.SafeName(found[1]) + "-" + found[2]
+		return adapters.Match{Subset: subset, Split: found[3]}, true
+	}
+	if stem == "movie_kb" { // Movie Dialog has a file of this name too
+		return movies.KBMatch(adapters.ByName), adapterkit.FolderName(path) != movies.MovieDialogFolder
+	}
+
+	lines := adapterkit.Sample(head, adapters.Numbered)
+	if movies.LooksLikeKB(lines) {
+		return movies.KBMatch(adapters.ByContent), true
+	}
+	return adapters.Match{Certainty: certaintyOf(lines)}, len(lines) > 0
+}
+
+// certaintyOf says how surely the lines are those of lessons.
+func certaintyOf(lines []adapters.Line) adapters.Certainty {
+	if movies.LooksLikeQuestions(lines) {
+		return adapters.Possible
+	}
+	if !adapterkit.Mostly(lines, looksLikeLesson) {
+		return adapters.OnRequest
+	}
+	// Other formats have rewards too, but not on a line without an answer.
+	if slices.ContainsFunc(lines, func(line adapters.Line) bool { return line.Field(1) == "" }) {
+		return adapters.ByContent
+	}
+	return adapters.Possible
+}
+
+func looksLikeLesson(line adapters.Line) bool {
+	if line.Width() != lineFields {
+		return false
+	}
+	answerFits := line.Fields[1] == "" || strings.HasSuffix(line.Fields[0], "?") || asksForHint(line)
+	rewardFits := line.Fields[2] == "0" || line.Fields[2] == "1"
+	return answerFits && rewardFits
+}
