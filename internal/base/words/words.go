@@ -1,4 +1,4 @@
-// Package words finds whole words and names in text.
+// Package words finds whole words and names in text. A word is a run of letters, digits and underscores.
 package words
 
 import (
@@ -8,47 +8,41 @@ import (
 )
 
 // IsWordRune reports whether r is a letter, a digit or an underscore.
-func IsWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' }
+func IsWordRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_'
+}
 
-// Boundary reports whether byte offset i is between two characters of text and not inside a word.
-func Boundary(text string, i int) bool {
-	if i == 0 || i == len(text) {
+// Boundary reports whether a byte offset of text is neither inside a character nor inside a word. The start and the
+// end of the text are boundaries.
+func Boundary(text string, offset int) bool {
+	if offset == 0 || offset == len(text) {
 		return true
 	}
-	before, _ := utf8.DecodeLastRuneInString(text[:i])
-	after, _ := utf8.DecodeRuneInString(text[i:])
-	return utf8.RuneStart(text[i]) && (!IsWordRune(before) || !IsWordRune(after))
+	if !utf8.RuneStart(text[offset]) {
+		return false
+	}
+
+	before, _ := utf8.DecodeLastRuneInString(text[:offset])
+	after, _ := utf8.DecodeRuneInString(text[offset:])
+	return !IsWordRune(before) || !IsWordRune(after)
 }
 
-// Next returns the byte offset of the first occurrence of phrase at or after from that is not part of a
-// longer word, or -1.
+// Next returns the byte offset of the first occurrence of phrase in text, at or after the offset from, that is not
+// part of a longer word. It returns -1 if there is none, or if phrase is empty.
 func Next(text, phrase string, from int) int {
-	for phrase != "" {
-		i := strings.Index(text[from:], phrase)
-		if i < 0 {
-			break
-		}
-		if i += from; Boundary(text, i) && Boundary(text, i+len(phrase)) {
-			return i
-		}
-		from = i + 1
+	if phrase == "" {
+		return -1
 	}
-	return -1
-}
 
-// Last is like Next, for the last occurrence.
-func Last(text, phrase string) int {
-	last := -1
-	for i := Next(text, phrase, 0); i >= 0; i = Next(text, phrase, i+1) {
-		last = i
+	for {
+		distance := strings.Index(text[from:], phrase)
+		if distance < 0 {
+			return -1
+		}
+		start := from + distance
+		if Boundary(text, start) && Boundary(text, start+len(phrase)) {
+			return start
+		}
+		from = start + 1
 	}
-	return last
-}
-
-// Span returns the place, in code points, of the phrase that stands at a byte offset of text.
-func Span(text, phrase string, offset int) (start, end *int) {
-	span := new([2]int)
-	span[0] = utf8.RuneCountInString(text[:offset])
-	span[1] = span[0] + utf8.RuneCountInString(phrase)
-	return &span[0], &span[1]
 }
