@@ -1,59 +1,75 @@
 package builtin_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/builtin"
-	"github.com/babizoo/babizoo/internal/app/demo"
 	"github.com/babizoo/babizoo/internal/data/scan"
-	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// oneRecord is a sink that keeps only the record in hand.
-type oneRecord struct {
-	adapters.Sink
-	record unified.Record
-}
-
-func (s *oneRecord) Record() *unified.Record  { return &s.record }
-func (s *oneRecord) Warn(int, string, string) {}
-func (s *oneRecord) Note(unified.Finding)     {}
-
-// BenchmarkAdapters scans and parses each adapter's largest file of records in the demo, many times over.
+// BenchmarkAdapters scans and parses each adapter's largest file of records in the demo, repeated to fill a megabyte.
 func BenchmarkAdapters(b *testing.B) {
+	const megabyte = 1 << 20
+
 	for _, adapter := range builtin.Adapters() {
-		name, text, match := adapter.Describe().Name, "", adapters.Match{}
-		for path, content := range ct.Load(b, demo.Files()) {
-			m, ok := adapter.Recognize("/"+path, []byte(content))
-			if ok && m.Shape == adapters.Records && len(content) > len(text) &&
-				slices.ContainsFunc(samples[name], func(prefix string) bool { return strings.HasPrefix(path, prefix) }) {
-				text, match = content, m
-			}
-		}
-		if match.Layout == adapters.JSONSplits { // the list within
-			text, match.Layout = text[strings.Index(text, "["):strings.LastIndex(text, "}")], adapters.JSON
-		}
-		b.Run(name, func(b *testing.B) {
+		b.Run(adapter.Describe().Name, func(b *testing.B) {
+			text, match := largestFile(b, adapter)
+			text = strings.Repeat(text, 1+megabyte/len(text))
 			parser, err := adapter.NewParser(b.Context(), match, nil)
-			ct.Must(b, err)
-			text, sink := strings.Repeat(text, 1+1<<20/len(text)), new(oneRecord)
+			corpustest.Must(b, err)
+
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				for blocks := scan.New(strings.NewReader(text), match, scan.Position{Line: 1}); blocks.Scan(); {
-					sink.record = unified.Record{Source: &unified.Source{}, Dialog: sink.record.Dialog[:0]}
-					block, err := blocks.Block()
-					if err == nil {
-						err = parser.Parse(block, sink)
-					}
-					if err != nil {
-						b.Fatal(err)
-					}
-				}
+				corpustest.Must(b, parseAll(text, match, parser))
 			}
 		})
 	}
 }
+
+// largestFile returns the largest file of records in an adapter's sample.
+func largestFile(b *testing.B, adapter adapters.Adapter) (text string, match adapters.Match) {
+	for path, content := range sampleOf(b, adapter) {
+		m, ok := adapter.Recognize("/"+path, []byte(content))
+		if ok && m.Shape == adapters.Records && len(content) > len(text) {
+			text = content
+			match = m
+		}
+	}
+
+	// The scanner reads lists, so an object of one split is cut down to its list.
+	if match.Layout == adapters.JSONSplits {
+		text = text[strings.Index(text, "["):strings.LastIndex(text, "}")]
+		match.Layout = adapters.JSON
+	}
+	return text, match
+}
+
+func parseAll(text string, match adapters.Match, parser adapters.Parser) error {
+	sink := new(recordSink)
+	scanner := scan.New(strings.NewReader(text), match, scan.Position{Line: 1})
+	for scanner.Scan() {
+		block, err := scanner.Block()
+		if err != nil {
+			return err
+		}
+		sink.record = unified.Record{Source: &unified.Source{}, Dialog: sink.record.Dialog[:0]}
+		if err := parser.Parse(block, sink); err != nil {
+			return err
+		}
+	}
+	return scanner.Err()
+}
+
+// recordSink holds one record, and ignores warnings.
+type recordSink struct {
+	adapters.Sink
+	record unified.Record
+}
+
+func (s *recordSink) Record() *unified.Record { return &s.record }
+func (*recordSink) Warn(int, string, string)  {}
+func (*recordSink) Note(unified.Finding)      {}

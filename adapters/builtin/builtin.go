@@ -16,7 +16,9 @@ import (
 	"github.com/babizoo/babizoo/adapters/wikimovies"
 )
 
-// Adapters returns a new list of all of them, to which a program may append its own.
+// Adapters returns a new list of the built-in adapters, to which a program may append its own.
+//
+// What they hand out belongs to the caller. A program that wraps one may edit its records and its Descriptor in place.
 func Adapters() []adapters.Adapter {
 	return []adapters.Adapter{
 		babi.New(),
