@@ -6,17 +6,34 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/hitl"
-	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
+	"github.com/babizoo/babizoo/unified"
 )
 
-var options = pipeline.Options{Adapters: []adapters.Adapter{hitl.New()}}
+// turnsOf returns the dialog of an episode of the train split.
+func turnsOf(t *testing.T, episode string) []unified.Turn {
+	t.Helper()
+	options := pipeline.Options{Adapters: []adapters.Adapter{hitl.New()}}
+	files := corpustest.Files{"mturkwikimovies/qa-train.txt": episode}
+	return corpustest.Build(t, options, files.Write(t)).Records[0].Dialog
+}
 
-func TestFeedback(t *testing.T) {
-	got := ct.Build(t, options, ct.Files{"mturkwikimovies/qa-train.txt": "1 who?\tAnn|Bo\n1 who?\tCy\n2 nope\t\t0\n3 when?\t1987\n4 yes\t\t1\n"}.Write(t))
-	ct.Equal(t, got.Records[0].Dialog[1].Answers, `["Ann", "Bo"]`)
-	turns := got.Records[1].Dialog
-	ct.Equal(t, []any{turns[1].Answers, turns[2].Roles, turns[2].Tasks, turns[4].Answers}, `[null, ["TEACHER"], ["FB"], ["1987"]]`)
+func TestWithoutRewardsTheAnswersAreGold(t *testing.T) {
+	turns := turnsOf(t, "1 who?\tAnn|Bo\n")
+	corpustest.Equal(t, turns[1].Answers, `["Ann", "Bo"]`)
+}
+
+func TestWithRewardsOnlyRewardedAnswersAreGold(t *testing.T) {
+	turns := turnsOf(t, "1 who?\tCy\n2 nope\t\t0\n3 when?\t1987\n4 yes\t\t1\n")
+	corpustest.Equal(t, turns, `[
+		{"roles": ["USER"], "utterance": "who?", "line_id": 1},
+		{"roles": ["SYSTEM"], "utterance": "Cy", "line_id": 1},
+		{"roles": ["TEACHER"], "utterance": "nope", "line_id": 2, "tasks": ["FB"], "reward": 0},
+		{"roles": ["USER"], "utterance": "when?", "line_id": 3},
+		{"roles": ["SYSTEM"], "utterance": "1987", "line_id": 3, "tasks": ["QA"],
+			"answers": ["1987"], "answer_kind": "one"},
+		{"roles": ["TEACHER"], "utterance": "yes", "line_id": 4, "tasks": ["FB"], "reward": 1}]`)
 }
 
 func ExampleNew() {
