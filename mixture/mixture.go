@@ -1,22 +1,20 @@
-// Package mixture draws a training mixture from corpora, by a recipe: with exact shares, without test
-// data, and in an order that depends on the recipe and the examples alone.
+// Package mixture draws a training mixture from corpora, by a recipe. The shares are exact, test data is kept out,
+// and the order of the rows depends only on the recipe and the examples. Package corpus reads the result.
 //
-// An error that is a *unified.Finding blames the data, and one that matches pipeline.ErrUsage the recipe
-// or the options.
+// An error that is a *unified.Finding blames the data, and one that matches pipeline.ErrUsage blames the recipe or
+// the options. Any other is a failure of the disk or the bucket, or the end of the context.
 package mixture
 
 import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"sync"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/spill"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/tokens"
-	"github.com/babizoo/babizoo/internal/data/fingerprint"
-	"github.com/babizoo/babizoo/internal/data/mixed"
+	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 )
 
@@ -37,70 +35,89 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-// mixer is one call of Mix. What follows the examples one by one is in temporary files. There an example
-// is a place: the number of its piece, and its own among the piece's.
-type mixer struct {
-	Options
-	recipe    Recipe
-	corpora   []*input
-	sources   []*source
-	pieces    []*piece
-	holdouts  []shard
-	tokenizer *tokens.Counter // nil if no tokens are counted
-	heldOut   []fingerprint.Hash
-	plan      *Plan
-
-	surveyed spill.Sorter // the examples that are not held out, by their data
-	drawn    *spill.Lists // each source's draws in order: place and tokens
-
-	mutex       sync.Mutex // of the progress
-	done, total int64
-}
-
-// Mix writes the recipe's mixture to the folder out, and returns its plan. It sorts through files under
-// $TMPDIR, so memory follows neither the sources nor the mixture.
-func Mix(ctx context.Context, r *Recipe, out string, o Options) (_ *Plan, err error) {
+// Mix writes the recipe's mixture to the folder out, and returns its plan. It sorts through files under $TMPDIR, so
+// its memory use grows with neither the sources nor the mixture.
+func Mix(ctx context.Context, r *Recipe, out string, o Options) (*Plan, error) {
 	if o.Shards < 0 || o.Workers < 0 {
 		return nil, fault.Usagef("the number of shards or of workers cannot be negative")
 	}
 	if err := r.validate(); err != nil {
 		return nil, err
 	}
-	m := &mixer{Options: o, recipe: *r, plan: &Plan{}}
-	m.recipe.Format = cmp.Or(r.Format, "seq")
-	if err := m.resolve(ctx); err != nil {
+	m, err := newMixer(ctx, r, o)
+	if err != nil {
 		return nil, err
 	}
+
+	// The folder is claimed first, so that a wrong one is refused before the long work of planning.
 	var folder *publish.Folder
 	if !o.DryRun {
-		if folder, err = publish.Claim(ctx, store.Any(), filepath.ToSlash(out), mixed.Kind, m.inputs()); err != nil {
+		folder, err = publish.Claim(ctx, store.Any(), filepath.ToSlash(out), layout.KindMixture, m.inputLocations())
+		if err != nil {
 			return nil, err
 		}
-		defer folder.Release(ctx, false)
+		const keepWork = false // An interrupted mix starts over.
+		defer folder.Release(ctx, keepWork)
 	}
-	if m.drawn, err = spill.NewLists(); err != nil {
-		return nil, err
-	}
-	defer m.drawn.Close()
-	defer m.surveyed.Close()
-	for _, step := range []func(context.Context) error{m.readHoldouts, m.survey, m.apportion, m.draw} {
-		if err := step(ctx); err != nil {
-			return nil, err
-		}
-	}
-	if err = m.finishPlan(); err == nil && o.Planned != nil {
-		err = o.Planned(m.plan)
-	}
-	if err == nil && !o.DryRun {
-		err = m.write(ctx, folder)
-	}
-	if err != nil {
+
+	if err := m.run(ctx, folder); err != nil {
 		return nil, err
 	}
 	return m.plan, nil
 }
 
-func (m *mixer) inputs() (locations []string) {
+// mixer holds the state of one call of Mix, which reads the sources twice:
+//
+//  1. survey reads every example, and keeps a few numbers about each one that may be drawn.
+//  2. setQuotas decides how much each source gives.
+//  3. draw shuffles each source, and takes its quota. The plan is then complete.
+//  4. interleave gives each drawn example its position in the mixture.
+//  5. write reads the sources again, and sorts the drawn rows by position.
+//
+// All that has an entry for each example is kept in temporary files, where an exampleRef stands for the example.
+type mixer struct {
+	options Options
+	// recipe is a copy of the caller's, with its format set and its holdouts in the long form.
+	recipe Recipe
+	plan   *Plan
+
+	corpora []*openCorpus
+	sources []*source
+	// sourceShards are the shards to draw from, in the recipe's order.
+	sourceShards []*sourceShard
+	// heldOutShards are the shards whose data must stay out.
+	heldOutShards []shard
+	// tokenizer is nil if no tokens are counted.
+	tokenizer *tokens.Counter
+}
+
+// newMixer opens the corpora of a valid recipe, and finds the shards to draw from and those to keep out.
+func newMixer(ctx context.Context, r *Recipe, o Options) (*mixer, error) {
+	m := &mixer{options: o, recipe: *r, plan: &Plan{}}
+	m.recipe.Format = cmp.Or(r.Format, formatSeq)
+
+	if r.Tokens > 0 || r.Tokenizer != "" {
+		tokenizer, err := tokens.New(r.Tokenizer)
+		if err != nil {
+			return nil, err
+		}
+		m.tokenizer = tokenizer
+	}
+
+	for i := range r.Sources {
+		if err := m.addSource(ctx, i); err != nil {
+			return nil, err
+		}
+	}
+	if err := m.addHoldouts(ctx); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// inputLocations returns what the output must not replace: the recipe's file, and the corpora.
+func (m *mixer) inputLocations() []string {
+	var locations []string
 	if file := m.recipe.origin.file; file != "" {
 		locations = append(locations, file)
 	}
@@ -110,10 +127,54 @@ func (m *mixer) inputs() (locations []string) {
 	return locations
 }
 
-func (m *mixer) advance(bytes int64) {
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.done += bytes; m.Progress != nil {
-		m.Progress(m.done, m.total)
+// run makes the plan, and writes the mixture. In a dry run the folder is nil.
+func (m *mixer) run(ctx context.Context, folder *publish.Folder) error {
+	drawn, err := spill.NewLists()
+	if err != nil {
+		return err
 	}
+	defer drawn.Close()
+
+	if err := m.makePlan(ctx, drawn); err != nil {
+		return err
+	}
+	if m.options.Planned != nil {
+		if err := m.options.Planned(m.plan); err != nil {
+			return err
+		}
+	}
+	if m.options.DryRun {
+		return nil
+	}
+
+	positions, err := spill.NewLists()
+	if err != nil {
+		return err
+	}
+	defer positions.Close()
+
+	if err := m.interleave(ctx, drawn, positions); err != nil {
+		return err
+	}
+	return m.write(ctx, positions, folder)
+}
+
+// makePlan completes m.plan, and lists each source's drawn examples in drawn.
+func (m *mixer) makePlan(ctx context.Context, drawn *spill.Lists) error {
+	var found candidates
+	defer found.close()
+
+	if err := m.survey(ctx, &found); err != nil {
+		return err
+	}
+	if err := m.countExamples(ctx, &found); err != nil {
+		return err
+	}
+	if err := m.setQuotas(); err != nil {
+		return err
+	}
+	if err := m.draw(ctx, &found, drawn); err != nil {
+		return err
+	}
+	return m.finishPlan()
 }

@@ -46,7 +46,7 @@ func TestEveryPrefixIsWithinTwoRows(t *testing.T) {
 		s, taken := newScheduler(totals), make([]int64, len(totals))
 		for row := range s.sum {
 			i := s.next()
-			s.took(i, 1)
+			s.take(i, 1)
 			taken[i]++
 			for i, total := range totals {
 				worst = max(worst, math.Abs(float64(taken[i])-float64(total*(row+1))/float64(s.sum)))

@@ -1,208 +1,169 @@
 package mixture
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
-	"slices"
-	"strconv"
 	"sync/atomic"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/spill"
-	"github.com/babizoo/babizoo/internal/base/table"
-	"github.com/babizoo/babizoo/internal/base/version"
-	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/internal/data/publish"
+	"github.com/babizoo/babizoo/unified"
 )
 
-const shardBytes = 256 << 20
+// defaultShardBytes is how much text a shard gets if the options do not give the number of shards.
+const defaultShardBytes = 256 << 20
 
-func (m *mixer) write(ctx context.Context, folder *publish.Folder) error {
-	if m.recipe.Format == "chat" {
-		return write(ctx, m, folder, func(r *row) *corpus.MixedChat { return &r.chat }, "prompt", "completion")
-	}
-	return write(ctx, m, folder, func(r *row) *mixed.Seq { return &r.seq })
+// rowType describes T, the type in which a mixture's rows are stored.
+type rowType[T any] struct {
+	// of returns a row as a T.
+	of func(*row) *T
+	// unused lists the fields of T that get no column, and columns describes the others.
+	unused  []string
+	columns *shape.Node
 }
 
-// write reads the pieces again, sorts the drawn rows by their positions, and publishes them.
-func write[T any](ctx context.Context, m *mixer, folder *publish.Folder, pick func(*row) *T, unused ...string) error {
-	wanted, err := m.interleave(ctx)
+func newRowType[T any](of func(*row) *T, unused ...string) rowType[T] {
+	return rowType[T]{of: of, unused: unused, columns: shape.Of[T]().Without(unused...)}
+}
+
+// write reads the sources again, sorts the drawn rows by their positions, and publishes them.
+func (m *mixer) write(ctx context.Context, positions *spill.Lists, folder *publish.Folder) error {
+	if m.recipe.isChat() {
+		chats := newRowType(func(r *row) *corpus.MixedChat { return &r.chat }, "prompt", "completion")
+		return writeAs(ctx, m, chats, positions, folder)
+	}
+	examples := newRowType(func(r *row) *corpus.MixedExample { return &r.example })
+	return writeAs(ctx, m, examples, positions, folder)
+}
+
+func writeAs[T any](ctx context.Context, m *mixer, t rowType[T], positions *spill.Lists, folder *publish.Folder) error {
+	var sorted spill.Sorter
+	defer sorted.Close()
+
+	size, err := sortRows(ctx, m, t, positions, &sorted)
 	if err != nil {
 		return err
 	}
-	defer wanted.Close()
-	m.done, m.total = 0, 0
-	for _, p := range m.pieces {
-		m.total += p.Bytes
+
+	shards := shardWriter[T]{
+		folder:  folder,
+		rowType: t,
+		isJSONL: m.options.JSONL,
+		rows:    m.plan.Rows,
+		shards:  m.shardCount(size),
 	}
-	var sorted spill.Sorter
-	defer sorted.Close()
+	files, err := shards.writeAll(ctx, &sorted)
+	if err != nil {
+		return err
+	}
+
+	manifest, err := m.manifest(files)
+	if err != nil {
+		return err
+	}
+	card := &publish.Card{Appendix: "## Plan\n\n" + m.plan.markdown()}
+	if m.options.JSONL {
+		card.Columns = t.columns
+	}
+	return folder.Finish(ctx, manifest, card)
+}
+
+// shardCount returns the number of shards for a mixture of the given size in bytes.
+func (m *mixer) shardCount(size int64) int64 {
+	if m.options.Shards > 0 {
+		return int64(m.options.Shards)
+	}
+	return min(1+size/defaultShardBytes, m.plan.Rows)
+}
+
+// sortRows adds each row of the mixture to sorted, packed and with its position as the key. It returns their size
+// in bytes.
+func sortRows[T any](
+	ctx context.Context, m *mixer, t rowType[T], positions *spill.Lists, sorted *spill.Sorter,
+) (int64, error) {
+	progress := m.newProgress()
 	var size atomic.Int64
-	node := shape.Of[T]().Without(unused...)
-	err = parallel.Each(ctx, m.Workers, m.pieces, func(ctx context.Context, p *piece) error {
-		defer m.advance(p.Bytes)
+	err := parallel.Each(ctx, m.options.Workers, m.sourceShards, func(ctx context.Context, s *sourceShard) error {
+		defer progress.add(s.Bytes)
+
 		var packed []byte
-		return m.gather(ctx, p, wanted.Read(p.number), func(r *row, position uint64) error {
-			packed = shape.Pack(node, packed[:0], pick(r))
+		return m.eachDrawnRow(ctx, s, positions, func(r *row, position uint64) error {
+			packed = shape.Pack(t.columns, packed[:0], t.of(r))
 			size.Add(int64(len(packed)))
 			return sorted.Add(spill.Key{position}, packed)
 		})
 	})
-	if err != nil {
-		return err
-	}
-	manifest, err := m.manifest()
-	if err != nil {
-		return err
-	}
-	shards := cmp.Or(int64(m.Shards), min(1+size.Load()/shardBytes, m.plan.Rows))
-	if manifest.Files, err = writeShards[T](ctx, m, folder, &sorted, shards, unused); err != nil {
-		return err
-	}
-	if !m.JSONL { // Parquet tells its own columns
-		node = nil
-	}
-	readme, err := folder.Stage(ctx, corpus.File{Path: "README.md", Kind: corpus.KindCard}, func(out io.Writer) (int64, error) {
-		text, err := publish.RenderCard(manifest, node)
-		if err == nil {
-			_, err = fmt.Fprintf(out, "%s\n## Plan\n\n%s", text, m.plan.markdown())
-		}
-		return 0, err
-	})
-	if err != nil {
-		return err
-	}
-	manifest.Files = slices.Insert(manifest.Files, 0, readme)
-	return folder.Commit(ctx, manifest)
+	return size.Load(), err
 }
 
-// gather gives each row of a piece once for each time that it was drawn.
-func (m *mixer) gather(ctx context.Context, p *piece, next func() (spill.Pair, error), give func(r *row, position uint64) error) error {
-	draw, err := next()
-	if err != nil {
-		return unlessEOF(err)
-	}
-	into, number := new(row), uint64(0)
-	into.seq.Source, into.chat.Source = p.source.Name, p.source.Name
-	for record, err := range p.of.Read(ctx, p.File) {
-		if err != nil {
-			return err
-		}
-		for r, err := range m.rows(p.source.linearizer, record, into) {
-			for err == nil && draw[0] == number {
-				if err = give(r, draw[1]); err == nil {
-					draw, err = next()
-				}
-			}
-			if number++; err != nil {
-				return unlessEOF(err)
-			}
-		}
-	}
-	return fmt.Errorf("%s has fewer examples than it had for the plan", p.Path)
-}
+// errNoMoreDrawn stops the reading of a shard after its last drawn row.
+var errNoMoreDrawn = errors.New("no further row of the shard was drawn")
 
-func unlessEOF(err error) error {
-	if errors.Is(err, io.EOF) {
+// eachDrawnRow calls visit for each row of a shard, once for each position that the row has in the mixture.
+func (m *mixer) eachDrawnRow(
+	ctx context.Context, s *sourceShard, positions *spill.Lists, visit func(r *row, position uint64) error,
+) error {
+	p := rowPicker{nextItem: positions.Read(s.index), visit: visit}
+	err := p.pickFrom(ctx, s, newRowMaker(&m.recipe, s.source.linearizer, s.source.Name))
+	if errors.Is(err, errNoMoreDrawn) {
 		return nil
 	}
 	return err
 }
 
-// writeShards cuts the sorted rows into files, of which the first ones take the rows left over.
-func writeShards[T any](ctx context.Context, m *mixer, folder *publish.Folder, sorted *spill.Sorter, shards int64, unused []string) (files []corpus.File, _ error) {
-	const batchRows, batchBytes = 1024, 1 << 20
-	node, errStopped := shape.Of[T]().Without(unused...), errors.New("stopped")
-	var failure error
-	next, stop := iter.Pull(func(yield func([]T) bool) {
-		var batch []T
-		size := 0
-		failure = sorted.Each(ctx, func(_ spill.Key, packed []byte) error {
-			batch = append(batch, *new(T))
-			shape.Unpack(node, packed, &batch[len(batch)-1])
-			if size += len(packed); len(batch) < batchRows && size < batchBytes {
-				return nil
-			}
-			if !yield(batch) {
-				return errStopped
-			}
-			batch, size = batch[:0], 0
-			return nil
-		})
-		if failure == nil {
-			yield(batch)
-		}
-	})
-	defer stop()
-	format := "parquet"
-	if m.JSONL {
-		format = "jsonl"
-	}
-	var batch []T
-	for i := range shards {
-		entry := corpus.File{Path: fmt.Sprintf("data/train-%05d.%s", i, format), Kind: corpus.KindSequences, Split: train}
-		f, err := folder.Stage(ctx, entry, func(out io.Writer) (int64, error) {
-			return table.WriteRows(ctx, out, format, func(write func(*T) error) error {
-				for range (m.plan.Rows + shards - 1 - i) / shards {
-					if len(batch) == 0 {
-						if batch, _ = next(); len(batch) == 0 {
-							return cmp.Or(failure, io.ErrUnexpectedEOF)
-						}
-					}
-					if err := write(&batch[0]); err != nil {
-						return err
-					}
-					batch = batch[1:]
-				}
-				return nil
-			}, unused...)
-		})
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, f)
-	}
-	return files, nil
+// rowPicker goes through a shard's rows and its list of positions side by side.
+type rowPicker struct {
+	nextItem func() (spill.Pair, error)
+	visit    func(r *row, position uint64) error
+
+	// number is that of the shard's next row.
+	number uint64
+	// wanted is the number of the next drawn row, and position is where it goes.
+	wanted   uint64
+	position uint64
 }
 
-// manifest returns the manifest without its files.
-func (m *mixer) manifest() (_ *corpus.Manifest, err error) {
-	manifest := &corpus.Manifest{
-		FormatVersion: corpus.FormatVersion, Tool: "babizoo", ToolVersion: version.Number, Kind: mixed.Kind,
-		Options: map[string]string{"format": m.recipe.Format}, Seed: &m.recipe.Seed, Datasets: []corpus.Dataset{},
+// pickFrom returns errNoMoreDrawn once it has visited all the drawn rows.
+func (p *rowPicker) pickFrom(ctx context.Context, s *sourceShard, rows *rowMaker) error {
+	if err := p.advance(); err != nil {
+		return err
 	}
-	if m.JSONL {
-		manifest.Options["jsonl"] = "true"
+	err := s.eachRecord(ctx, func(record *unified.Record) error { return rows.each(record, p.offer) })
+	if err != nil {
+		return err
 	}
-	if m.Shards > 0 {
-		manifest.Options["shards"] = strconv.Itoa(m.Shards)
-	}
-	for _, c := range m.corpora {
-		manifest.Inputs = append(manifest.Inputs, c.manifest)
-	}
-	recipe := m.recipe
-	recipe.Sources, recipe.Against = slices.Clone(recipe.Sources), slices.Clone(recipe.Against)
-	for i, s := range m.sources {
-		recipe.Sources[i].Name, recipe.Sources[i].Corpus = s.Name, portable(recipe.Sources[i].Corpus)
-		for _, d := range s.datasets {
-			if !slices.Contains(manifest.Datasets, d) {
-				manifest.Datasets = append(manifest.Datasets, d)
-			}
+	return fmt.Errorf("%s has fewer examples than it had for the plan", s.Path)
+}
+
+// offer takes the shard's next row.
+func (p *rowPicker) offer(r *row) error {
+	for p.wanted == p.number {
+		if err := p.visit(r, p.position); err != nil {
+			return err
+		}
+		if err := p.advance(); err != nil {
+			return err
 		}
 	}
-	for i := range recipe.Against {
-		recipe.Against[i].Corpus = portable(recipe.Against[i].Corpus)
+	p.number++
+	return nil
+}
+
+// advance reads the next item of the list of positions.
+func (p *rowPicker) advance() error {
+	item, err := p.nextItem()
+	if errors.Is(err, io.EOF) {
+		return errNoMoreDrawn
 	}
-	slices.SortStableFunc(manifest.Datasets, func(a, b corpus.Dataset) int { return cmp.Compare(a.Name, b.Name) })
-	if manifest.Recipe, err = json.Marshal(recipe); err == nil {
-		manifest.Plan, err = json.Marshal(m.plan)
+	if err != nil {
+		return err
 	}
-	return manifest, err
+	p.wanted = item[0]
+	p.position = item[1]
+	return nil
 }

@@ -1,0 +1,88 @@
+package mixture
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/store"
+)
+
+const maxRecipeMiB = 4
+
+// Load reads a recipe from a YAML or JSON file. Its corpora are relative to that file, and the errors of Mix name
+// its lines.
+func Load(ctx context.Context, file string) (*Recipe, error) {
+	text, err := readRecipeFile(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+
+	r := &Recipe{origin: origin{file: filepath.ToSlash(file)}}
+	document, err := r.origin.parse(text)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.origin.checkSchema(document); err != nil {
+		return nil, err
+	}
+	if err := r.decode(document.(map[string]any)); err != nil {
+		return nil, err
+	}
+	if err := r.checkRules(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func readRecipeFile(ctx context.Context, file string) ([]byte, error) {
+	name := filepath.ToSlash(file)
+	info, err := store.Any().Stat(ctx, name)
+	isMissing := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !isMissing {
+		return nil, err
+	}
+	if isMissing || info.Folder || info.Size > maxRecipeMiB<<20 {
+		return nil, fault.Usagef("%s is no recipe: name a YAML file of at most %d MiB", file, maxRecipeMiB)
+	}
+	return store.ReadFile(ctx, store.Any(), name)
+}
+
+// decode sets the recipe's fields from a document that has passed the schema.
+func (r *Recipe) decode(document map[string]any) error {
+	// A recipe may give a single value where the Go type has a list.
+	holdouts := wrapInList(document, "against")
+	sources := wrapInList(document, "sources")
+	for _, entry := range slices.Concat(holdouts, sources) {
+		if object, isObject := entry.(map[string]any); isObject {
+			wrapInList(object, "select")
+			wrapInList(object, "split")
+			wrapInList(object, "task")
+		}
+	}
+
+	text, err := json.Marshal(document)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, r)
+}
+
+// wrapInList replaces a key's value with a list of that value, unless it is a list already. It returns the list,
+// or nil if the key is missing.
+func wrapInList(object map[string]any, key string) []any {
+	switch value := object[key].(type) {
+	case nil:
+		return nil
+	case []any:
+		return value
+	default:
+		list := []any{value}
+		object[key] = list
+		return list
+	}
+}

@@ -1,0 +1,76 @@
+package mixture
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/jedib0t/go-pretty/v6/text"
+
+	"github.com/babizoo/babizoo/internal/base/human"
+)
+
+// String returns the plan as a table for a terminal, without its warnings.
+func (p *Plan) String() string {
+	notes := strings.Join(p.notes(human.OneLine), "\n")
+	return p.table(human.OneLine).Render() + "\n\n" + notes + "\n"
+}
+
+// markdown returns the plan for the dataset card.
+func (p *Plan) markdown() string {
+	// The table library escapes the bars in a cell itself.
+	escapeCell := func(cell string) string { return strings.ReplaceAll(human.Markdown(cell), `\|`, "|") }
+	notes := "- " + strings.Join(p.notes(human.Markdown), "\n- ")
+	return p.table(escapeCell).RenderMarkdown() + "\n\n" + notes + "\n"
+}
+
+// table returns a row for each source. Names and licences go through escape.
+func (p *Plan) table(escape func(string) string) table.Writer {
+	t := table.NewWriter()
+	t.AppendHeader(table.Row{
+		"source", "examples", "dropped", "available", "taken", "tokens", "share", "epochs", "licence",
+	})
+	for _, s := range p.Sources {
+		t.AppendRow(table.Row{
+			escape(s.Name),
+			human.Number(s.Examples),
+			human.Number(s.dropped()),
+			human.Number(s.Available),
+			human.Number(s.Taken),
+			human.Number(s.Tokens),
+			fmt.Sprintf("%.1f%%", 100*s.Share),
+			fmt.Sprintf("%.2f", s.Epochs),
+			escape(s.License),
+		})
+	}
+
+	var columns []table.ColumnConfig
+	for _, name := range []string{"examples", "dropped", "available", "taken", "tokens", "share", "epochs"} {
+		columns = append(columns, table.ColumnConfig{
+			Name:        name,
+			Align:       text.AlignRight,
+			AlignHeader: text.AlignRight,
+			Hidden:      name == "tokens" && p.Tokens == 0,
+		})
+	}
+	t.SetColumnConfigs(columns)
+	t.SetStyle(human.Frameless())
+	t.SuppressTrailingSpaces()
+	return t
+}
+
+// notes returns the lines below the table: why examples were dropped, and the totals.
+func (p *Plan) notes(escape func(string) string) []string {
+	var lines []string
+	for _, s := range p.Sources {
+		if s.dropped() > 0 {
+			lines = append(lines, "Dropped from "+escape(s.Name)+": "+s.whyDropped()+".")
+		}
+	}
+
+	total := "In all: " + human.Count(p.Rows, "row")
+	if p.Tokens > 0 {
+		total += ", " + human.Count(p.Tokens, "token")
+	}
+	return append(lines, total+".")
+}

@@ -1,0 +1,107 @@
+package mixture
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/unified"
+)
+
+// source is a Source of the recipe whose corpus is open.
+type source struct {
+	// Part is its entry in the plan, which the steps of planning fill in.
+	Part
+	// index is its place in the recipe's sources.
+	index      int
+	tasks      []unified.Task
+	linearizer *linearize.Linearizer
+	datasets   []corpus.Dataset
+
+	// size is how much it has left after dropping, and quota how much it is to give. Both are in the unit of
+	// Recipe.amount.
+	size  int64
+	quota int64
+}
+
+// sourceShard is a shard that a source selects. A shard that two sources select is two of these.
+type sourceShard struct {
+	shard
+	source *source
+	// index is its place in mixer.sourceShards.
+	index int
+}
+
+// addSource opens the corpus of one of the recipe's sources, and selects its shards.
+func (m *mixer) addSource(ctx context.Context, index int) error {
+	given := &m.recipe.Sources[index]
+	c, err := m.open(ctx, given.Corpus)
+	if err != nil {
+		return m.recipe.origin.blame(sourcePath(index).With("corpus"), err)
+	}
+
+	selected := corpus.Selection{Patterns: given.Select, Splits: given.Splits}
+	if len(selected.Splits) == 0 {
+		selected.Splits = []string{trainSplit}
+	}
+	files, err := c.Shards(selected)
+	if err != nil {
+		return m.recipe.origin.blame(sourcePath(index), err)
+	}
+
+	linearizer, err := m.recipe.newLinearizer(given.Tasks)
+	if err != nil {
+		return err
+	}
+	datasets := datasetsOf(c, files)
+	s := &source{
+		Part:       Part{Name: given.name(), License: joinLicenses(datasets)},
+		index:      index,
+		tasks:      given.Tasks,
+		linearizer: linearizer,
+		datasets:   datasets,
+	}
+	m.sources = append(m.sources, s)
+
+	for _, file := range files {
+		added := &sourceShard{shard: shard{File: file, corpus: c}, source: s, index: len(m.sourceShards)}
+		m.sourceShards = append(m.sourceShards, added)
+	}
+	if i := slices.IndexFunc(files, func(f corpus.File) bool { return isHeldOut(f.Split) }); i >= 0 {
+		m.plan.warn("%s draws from the held-out split %s, which is taken as it is", s.Name, files[i].Split)
+	}
+	return nil
+}
+
+// newLinearizer returns the linearizer that makes a source's rows.
+func (r *Recipe) newLinearizer(tasks []unified.Task) (*linearize.Linearizer, error) {
+	options := linearize.Options{Tasks: tasks}
+	if r.MaxTokens > 0 {
+		options.MaxTokens = r.MaxTokens
+		options.Tokenizer = r.Tokenizer
+	}
+	return linearize.New(options)
+}
+
+// datasetsOf returns the datasets that some of a corpus's files belong to.
+func datasetsOf(c *openCorpus, files []corpus.File) []corpus.Dataset {
+	var datasets []corpus.Dataset
+	for _, d := range c.Manifest.Datasets {
+		if slices.ContainsFunc(files, func(f corpus.File) bool { return f.Dataset == d.Name }) {
+			datasets = append(datasets, d)
+		}
+	}
+	return datasets
+}
+
+// joinLicenses names each of the datasets' licences once.
+func joinLicenses(datasets []corpus.Dataset) string {
+	var licenses []string
+	for _, d := range datasets {
+		licenses = append(licenses, d.License)
+	}
+	slices.Sort(licenses)
+	return strings.Join(slices.Compact(licenses), "; ")
+}
