@@ -14,7 +14,6 @@ package table
 
 import (
 	"bufio"
-	"context"
 	"io"
 
 	"github.com/babizoo/babizoo/internal/base/jsonio"
@@ -60,17 +59,3 @@ func (w *Writer[T]) Rows() int64 { return w.rows }
 
 // Close writes what is buffered, and Parquet's footer.
 func (w *Writer[T]) Close() error { return w.close() }
-
-// WriteRows writes the rows that produce gives, and returns their number.
-func WriteRows[T any](
-	ctx context.Context, out io.Writer, format string, produce func(write func(*T) error) error, unused ...string,
-) (int64, error) {
-	w := NewWriter[T](out, format, unused...)
-	if err := produce(w.Write); err != nil {
-		return 0, err
-	}
-	if err := ctx.Err(); err != nil {
-		return 0, err
-	}
-	return w.Rows(), w.Close()
-}

@@ -8,17 +8,8 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/base/store"
-	"github.com/babizoo/babizoo/internal/data/findings"
-	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/linearize"
 )
-
-// Kind is a mixture's kind in its manifest.
-const Kind = layout.KindMixture
-
-// Seq is a row of the format seq.
-type Seq = corpus.MixedExample
 
 // Shards returns the files that hold a mixture's rows, in order.
 func Shards(c *corpus.Corpus) []corpus.File {
@@ -33,7 +24,7 @@ func Shards(c *corpus.Corpus) []corpus.File {
 
 // Rows yields the checked rows of one of a mixture's Shards. A chat's last message becomes the completion, and the
 // others the prompt. An error ends the sequence.
-func Rows(ctx context.Context, c *corpus.Corpus, shard corpus.File) iter.Seq2[*Seq, error] {
+func Rows(ctx context.Context, c *corpus.Corpus, shard corpus.File) iter.Seq2[*corpus.MixedExample, error] {
 	// A Corpus reads what its manifest lists, so this copy reads the one shard.
 	narrowed := *c
 	narrowed.Manifest.Files = []corpus.File{shard}
@@ -41,37 +32,17 @@ func Rows(ctx context.Context, c *corpus.Corpus, shard corpus.File) iter.Seq2[*S
 		return narrowed.MixedExamples(ctx, shard.Split)
 	}
 
-	return func(yield func(*Seq, error) bool) {
+	return func(yield func(*corpus.MixedExample, error) bool) {
 		for chat, err := range narrowed.MixedChats(ctx, shard.Split) {
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			if !yield(asSeq(chat), nil) {
+			if !yield(asExample(chat), nil) {
 				return
 			}
 		}
 	}
-}
-
-// Each calls visit for each of the Rows of a shard of the mixture at location. It gives a finding that visit
-// returns the shard as its file, and the row's number as its line.
-func Each(ctx context.Context, c *corpus.Corpus, location string, shard corpus.File, visit func(*Seq) error) error {
-	number := 0
-	for row, err := range Rows(ctx, c, shard) {
-		if err != nil {
-			return err
-		}
-		number++
-		if err := visit(row); err != nil {
-			if finding := findings.As(err); finding != nil {
-				finding.File = store.Join(location, shard.Path)
-				finding.Line = number
-			}
-			return err
-		}
-	}
-	return nil
 }
 
 // Prompt returns what a chat shows a model: all its messages but the last, each followed by a newline.
@@ -84,7 +55,7 @@ func Prompt(messages []linearize.Message) string {
 	return prompt.String()
 }
 
-func asSeq(chat *corpus.MixedChat) *Seq {
+func asExample(chat *corpus.MixedChat) *corpus.MixedExample {
 	example := linearize.Example{
 		ID:         chat.ID,
 		RecordID:   chat.RecordID,
@@ -99,5 +70,5 @@ func asSeq(chat *corpus.MixedChat) *Seq {
 		AnswerKind: chat.AnswerKind,
 		Candidates: chat.Candidates,
 	}
-	return &Seq{Example: example, Source: chat.Source}
+	return &corpus.MixedExample{Example: example, Source: chat.Source}
 }

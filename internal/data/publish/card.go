@@ -9,9 +9,9 @@ import (
 	"github.com/babizoo/babizoo/internal/base/shape"
 )
 
-// RenderCard returns the dataset card of the folder that the manifest describes. The manifest's files must be
+// renderCard returns the dataset card of the folder that the manifest describes. The manifest's files must be
 // sorted. Unless columns is nil, the card declares them as the columns of every config.
-func RenderCard(m *corpus.Manifest, columns *shape.Node) ([]byte, error) {
+func renderCard(m *corpus.Manifest, columns *shape.Node) ([]byte, error) {
 	configs, err := listConfigs(m.Files)
 	if err != nil {
 		return nil, err

@@ -28,8 +28,8 @@ type journal struct {
 // errStagedFileLost ends the message for a file that is neither staged nor published.
 var errStagedFileLost = errors.New("is gone from the work area; run the command again")
 
-// Commit publishes the staged files that the manifest lists, and then the manifest.
-func (f *Folder) Commit(ctx context.Context, m *corpus.Manifest) error {
+// commit publishes the staged files that the manifest lists, and then the manifest.
+func (f *Folder) commit(ctx context.Context, m *corpus.Manifest) error {
 	if err := f.checkNothingIsInTheWay(ctx, m.Files); err != nil {
 		return err
 	}

@@ -43,11 +43,11 @@ func (f *Folder) Finish(ctx context.Context, m *corpus.Manifest, card *Card) err
 		m.Files = append(m.Files, file)
 		sortFiles(m)
 	}
-	return f.Commit(ctx, m)
+	return f.commit(ctx, m)
 }
 
 func (f *Folder) stageCard(ctx context.Context, m *corpus.Manifest, card *Card) (corpus.File, error) {
-	text, err := RenderCard(m, card.Columns)
+	text, err := renderCard(m, card.Columns)
 	if err != nil {
 		return corpus.File{}, err
 	}

@@ -20,9 +20,6 @@ import (
 	"github.com/babizoo/babizoo/internal/data/layout"
 )
 
-// WorkArea is layout.WorkArea.
-const WorkArea = layout.WorkArea
-
 // The entries of the work area that this package owns.
 const (
 	lockName    = "lock"

@@ -234,7 +234,13 @@ func (s *storedCensus) countRecords(ctx context.Context, count *shardCount, coun
 
 func (s *storedCensus) countMixtureRows(ctx context.Context, count *shardCount, counter *Counter) error {
 	count.selected = map[selection.Key]bool{}
-	return mixed.Each(ctx, s.corpus, s.location, count.shard, func(row *mixed.Seq) error {
+	number := 0
+	for row, err := range mixed.Rows(ctx, s.corpus, count.shard) {
+		if err != nil {
+			return err
+		}
+		number++
+
 		// Matching patterns is slow, so it is done once for each split.
 		key := selection.Key{Dataset: row.Dataset, Subset: row.Subset, Split: row.Split}
 		selected, known := count.selected[key]
@@ -243,10 +249,18 @@ func (s *storedCensus) countMixtureRows(ctx context.Context, count *shardCount, 
 			count.selected[key] = selected
 		}
 		if !selected {
-			return nil
+			continue
 		}
-		return counter.Row(&row.Example, row.Source)
-	})
+
+		if err := counter.Row(&row.Example, row.Source); err != nil {
+			if finding := findings.As(err); finding != nil {
+				finding.File = store.Join(s.location, count.shard.Path)
+				finding.Line = number
+			}
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *storedCensus) saveCountFile(ctx context.Context, count *shardCount, write func(io.Writer) error) error {
