@@ -3,8 +3,8 @@ package mixture_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters/builtin"
@@ -14,18 +14,33 @@ import (
 
 func ExampleMix() {
 	ctx := context.Background()
-	folder, _ := os.MkdirTemp("", "example")
-	_, err := pipeline.Convert(ctx, []string{"-"}, folder+"/corpus", pipeline.Options{
-		Adapters: builtin.Adapters(), Dataset: "babi", Subset: "qa1", Split: "train",
-		Stdin: strings.NewReader("1 Ilse went to the quay.\n2 Where is Ilse?\tquay\t1\n"),
+	folder, err := os.MkdirTemp("", "example")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(folder)
+
+	// Make a corpus of one story to draw from.
+	corpusFolder := filepath.Join(folder, "corpus")
+	_, err = pipeline.Convert(ctx, []string{"-"}, corpusFolder, pipeline.Options{
+		Adapters: builtin.Adapters(),
+		Dataset:  "babi",
+		Subset:   "qa1",
+		Split:    "train",
+		Stdin:    strings.NewReader("1 Ilse went to the quay.\n2 Where is Ilse?\tquay\t1\n"),
 	})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
-	recipe := &mixture.Recipe{Seed: 1, Size: 3, Sources: []mixture.Source{{Name: "stories", Corpus: folder + "/corpus"}}}
-	plan, err := mixture.Mix(ctx, recipe, folder+"/mixture", mixture.Options{})
-	if os.RemoveAll(folder); err != nil {
-		log.Fatal(err)
+
+	recipe := &mixture.Recipe{
+		Seed:    1,
+		Size:    3,
+		Sources: []mixture.Source{{Name: "stories", Corpus: corpusFolder}},
+	}
+	plan, err := mixture.Mix(ctx, recipe, filepath.Join(folder, "mixture"), mixture.Options{})
+	if err != nil {
+		panic(err)
 	}
 	fmt.Print(plan)
 	// Output:
