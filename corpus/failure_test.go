@@ -87,9 +87,8 @@ func checkEachFailure(t *testing.T, folder string, read reader) {
 		}
 	})
 
-	const runsWithoutFailure = 2
-	if successes != runsWithoutFailure {
-		t.Errorf("%d runs succeeded, want only the %d without a failure", successes, runsWithoutFailure)
+	if successes != 1 {
+		t.Errorf("%d runs succeeded, want only the one without a failure", successes)
 	}
 }
 

@@ -37,9 +37,8 @@ func TestPlanningReportsEveryFailure(t *testing.T) {
 		checkBlamesTheMachine(t, failure, err)
 	})
 
-	const runsWithoutFailure = 2
-	if successes != runsWithoutFailure {
-		t.Errorf("%d runs succeeded, want only the %d without a failure", successes, runsWithoutFailure)
+	if successes != 1 {
+		t.Errorf("%d runs succeeded, want only the one without a failure", successes)
 	}
 }
 

@@ -35,15 +35,3 @@ func Sample(head []byte, layout adapters.Layout) []adapters.Line {
 	}
 	return lines
 }
-
-// Mostly reports whether there are lines, and nine in ten of them fit. A file with a few bad lines
-// should be recognised and get errors for them, not be passed over.
-func Mostly(lines []adapters.Line, fits func(adapters.Line) bool) bool {
-	misfits := 0
-	for _, line := range lines {
-		if !fits(line) {
-			misfits++
-		}
-	}
-	return len(lines) > 0 && misfits*10 <= len(lines)
-}
