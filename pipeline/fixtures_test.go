@@ -59,13 +59,9 @@ func withBuiltin(o pipeline.Options) pipeline.Options {
 	return o
 }
 
-// options returns the default options with the built-in adapters, after applying the changes.
-func options(changes ...func(*pipeline.Options)) pipeline.Options {
-	o := withBuiltin(pipeline.Options{})
-	for _, change := range changes {
-		change(&o)
-	}
-	return o
+// options returns the default options with the built-in adapters.
+func options() pipeline.Options {
+	return withBuiltin(pipeline.Options{})
 }
 
 // unsynced returns the test's context, under which jobs do not wait for the disk to sync.

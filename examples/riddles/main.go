@@ -44,7 +44,8 @@ func parseRiddle(block adapters.Block, sink adapters.Sink) error {
 	if line.Width() != 2 {
 		return unified.Errorf(line.Number, "fields", "the line must hold a riddle, a tab and its solution")
 	}
-	riddle, solution := line.Field(0), line.Field(1)
+	riddle := line.Field(0)
+	solution := line.Field(1)
 
 	dialog := adapterkit.NewBuilder(sink.Record())
 	dialog.Add(unified.User, riddle, line.ID)

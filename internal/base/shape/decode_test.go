@@ -86,11 +86,11 @@ func TestDecodeLosesNothing(t *testing.T) {
 		},
 		{
 			name: "a misspelt key",
-			text: orderWith(`"Adress":1`),
-			want: func(o *order) { o.Extra = []byte(`{"Adress":1}`) },
+			text: orderWith(`"Addrass":1`),
+			want: func(o *order) { o.Extra = []byte(`{"Addrass":1}`) },
 			wantFaults: []shape.Fault{{
 				Kind:    shape.MisspeltKey,
-				Path:    "Adress",
+				Path:    "Addrass",
 				Message: `is not a known key; did you mean "address"? It is kept in extra`,
 			}},
 		},

@@ -135,10 +135,9 @@ func (c *column) finish(levels []level) chunk {
 	}
 
 	width := c.dictionary.indexWidth()
-	encoded := append(c.scratch.indices[:0], byte(width))
-	encoded = appendIndexRun(encoded, c.indices, width)
-	c.scratch.indices = encoded
-	return chunk{dictionary: c.dictionary, pages: []page{c.newPage(levels, encoded)}}
+	c.scratch.indices = append(c.scratch.indices[:0], byte(width))
+	c.scratch.indices = appendIndexRun(c.scratch.indices, c.indices, width)
+	return chunk{dictionary: c.dictionary, pages: []page{c.newPage(levels, c.scratch.indices)}}
 }
 
 // reset forgets the row group and keeps the buffers.
