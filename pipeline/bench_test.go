@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"testing"
 
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
@@ -15,6 +16,11 @@ func BenchmarkJobs(b *testing.B) {
 	if folder == "" {
 		b.Skip("BABIZOO_BENCH is not set")
 	}
+	// TestMain has changed the collector's setting, and the profile should be that of the command.
+	const defaultGCPercent = 100
+	before := debug.SetGCPercent(defaultGCPercent)
+	defer debug.SetGCPercent(before)
+
 	sources := []string{folder}
 	out := b.TempDir()
 

@@ -3,6 +3,7 @@ package babi
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -149,7 +150,8 @@ func (p *parser) supportingTurns(earlier []unified.Turn, question adapters.Line)
 			return nil, fail("supporting fact %d does not come before its question", id)
 		}
 
-		i, found := slices.BinarySearchFunc(earlier, id, compareLineID)
+		// slices.BinarySearchFunc would copy each turn that it compares, and a turn is large.
+		i, found := sort.Find(len(earlier), func(i int) int { return id - earlier[i].LineID })
 		if !found {
 			continue // the story's line IDs are broken, which the pipeline reports
 		}
@@ -159,10 +161,6 @@ func (p *parser) supportingTurns(earlier []unified.Turn, question adapters.Line)
 		indices = append(indices, i)
 	}
 	return indices, nil
-}
-
-func compareLineID(turn unified.Turn, id int) int {
-	return turn.LineID - id
 }
 
 func writeStory(w *tsv.Writer, story *unified.Record) {

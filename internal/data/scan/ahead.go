@@ -2,7 +2,10 @@ package scan
 
 import "io"
 
-const readAheadBuffers = 3
+const (
+	readAheadBuffers     = 8
+	readAheadBufferBytes = 64 << 10
+)
 
 // readAhead reads from another reader in a goroutine of its own, so that reading and hashing a file go on while it
 // is being scanned.
@@ -40,9 +43,9 @@ func (r *readAhead) run(in io.Reader) {
 	defer close(r.done)
 	for buffer := range r.free {
 		if buffer == nil {
-			buffer = make([]byte, chunkBytes)
+			buffer = make([]byte, readAheadBufferBytes)
 		}
-		n, err := in.Read(buffer[:chunkBytes])
+		n, err := in.Read(buffer[:readAheadBufferBytes])
 		r.filled <- readResult{data: buffer[:n], err: err}
 		if err != nil {
 			return

@@ -15,8 +15,11 @@ import (
 // BookTitle starts a block of the Books layout.
 const BookTitle = "_BOOK_TITLE_"
 
-// chunkBytes is how much is read at a time.
-const chunkBytes = 256 << 10
+// How much is read at a time. The first chunk is small, since so are many files.
+const (
+	firstChunkBytes = 16 << 10
+	chunkBytes      = 256 << 10
+)
 
 // These limits bound the memory that a block takes before it is parsed.
 const (
@@ -45,6 +48,7 @@ type Scanner struct {
 	maxBytes     int
 	maxLines     int
 
+	toRead int       // how many bytes to read next
 	unread string    // text that has come from in, and has not been scanned yet
 	next   Position  // where unread starts
 	atEOF  bool      // whether in has nothing more
@@ -75,6 +79,7 @@ func New(in io.Reader, m adapters.Match, at Position) *Scanner {
 		holdsRecords: m.Shape == adapters.Records,
 		maxBytes:     maxTextBytes,
 		maxLines:     maxResourceLines,
+		toRead:       firstChunkBytes,
 		next:         at,
 	}
 	if isJSON(m.Layout) {
@@ -200,7 +205,8 @@ func (s *Scanner) fill() bool {
 		return false
 	}
 	// The chunks double while one line goes on, so that copying a long line takes linear time.
-	growth := min(max(chunkBytes, len(s.unread)), maxTextBytes)
+	growth := min(max(s.toRead, len(s.unread)), maxTextBytes)
+	s.toRead = chunkBytes
 	chunk := make([]byte, len(s.unread)+growth)
 	kept := copy(chunk, s.unread)
 
