@@ -51,11 +51,11 @@ func (a *auditor) checkID() {
 	if r.ID == "" || r.Dataset == "" {
 		return
 	}
-	prefix := r.Dataset + "/" + r.Subset + "/" + r.Split + "/"
-	if strings.HasPrefix(r.ID, prefix) {
+	if startsWithSteps(r.ID, r.Dataset, r.Subset, r.Split) {
 		return
 	}
 
+	prefix := r.Dataset + "/" + r.Subset + "/" + r.Split + "/"
 	const format = "is %q, but the record's dataset, subset and split make it start with %q"
 	a.findings = append(a.findings, Finding{
 		Path:     "id",
@@ -63,6 +63,18 @@ func (a *auditor) checkID() {
 		Rule:     "id",
 		Message:  fmt.Sprintf(format, r.ID, prefix),
 	})
+}
+
+// startsWithSteps reports whether a path starts with the steps, each followed by a slash. It allocates nothing.
+func startsWithSteps(path string, steps ...string) bool {
+	for _, step := range steps {
+		rest, found := strings.CutPrefix(path, step)
+		if !found || !strings.HasPrefix(rest, "/") {
+			return false
+		}
+		path = rest[1:]
+	}
+	return true
 }
 
 func (a *auditor) checkLineID(turn *Turn) {

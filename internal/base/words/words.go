@@ -34,15 +34,52 @@ func Next(text, phrase string, from int) int {
 		return -1
 	}
 
-	for {
-		distance := strings.Index(text[from:], phrase)
+	// strings.Index stops at each byte that equals its pattern's first. So in a long text it is faster to look for
+	// the phrase's end, from its rarest letter on. See BenchmarkNext.
+	skipped := 0
+	if len(text)-from >= longText {
+		skipped = rarestLetter(phrase)
+	}
+
+	for from+len(phrase) <= len(text) {
+		distance := strings.Index(text[from+skipped:], phrase[skipped:])
 		if distance < 0 {
 			return -1
 		}
 		start := from + distance
-		if Boundary(text, start) && Boundary(text, start+len(phrase)) {
+		if strings.HasPrefix(text[start:], phrase[:skipped]) && isWhole(text, start, start+len(phrase)) {
 			return start
 		}
 		from = start + 1
 	}
+	return -1
+}
+
+// longText is the length in bytes from which rarestLetter saves more time than it takes.
+const longText = 256
+
+// rarestLetter returns the offset of the letter that is least frequent in English, or of the first byte that is
+// none of the frequent ones. Only the phrase's start is looked at.
+func rarestLetter(phrase string) int {
+	const (
+		frequentFirst = " etaoinhsrdlumwcfgypb"
+		maxOffset     = 8
+	)
+	rarest := 0
+	highestRank := -1
+	for i := range min(len(phrase), maxOffset) {
+		rank := strings.IndexByte(frequentFirst, phrase[i])
+		if rank < 0 {
+			return i
+		}
+		if rank > highestRank {
+			rarest = i
+			highestRank = rank
+		}
+	}
+	return rarest
+}
+
+func isWhole(text string, start, end int) bool {
+	return Boundary(text, start) && Boundary(text, end)
 }

@@ -1,6 +1,8 @@
 package words_test
 
 import (
+	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/babizoo/babizoo/internal/base/words"
@@ -46,5 +48,42 @@ func TestNext(t *testing.T) {
 				t.Errorf("got %d, want %d", got, c.want)
 			}
 		})
+	}
+}
+
+// A long text is searched in another way than a short one.
+func TestNextAgreesWithAPlainSearch(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	letters := []string{"e", "t", "b", "z", "ë", " ", " "}
+	randomText := func(length int) string {
+		var text strings.Builder
+		for range length {
+			text.WriteString(letters[random.IntN(len(letters))])
+		}
+		return text.String()
+	}
+
+	for range 2000 {
+		text := randomText(random.IntN(600))
+		phrase := randomText(1 + random.IntN(4))
+		from := random.IntN(len(text)/2 + 1)
+
+		want := -1
+		for start := from; start < len(text) && want < 0; start++ {
+			found := strings.HasPrefix(text[start:], phrase)
+			if found && words.Boundary(text, start) && words.Boundary(text, start+len(phrase)) {
+				want = start
+			}
+		}
+		if got := words.Next(text, phrase, from); got != want {
+			t.Fatalf("Next(%q, %q, %d) = %d, want %d", text, phrase, from, got, want)
+		}
+	}
+}
+
+func BenchmarkNext(b *testing.B) {
+	passage := strings.Repeat("The tailor set out at the turn of the tide, and took his three sons to the town. ", 30)
+	for b.Loop() {
+		words.Next(passage, "thimble", 0)
 	}
 }

@@ -31,7 +31,9 @@ func (s *Scanner) Block() (adapters.Block, error) {
 			raw.text = strings.ToValidUTF8(raw.text, "?")
 		}
 
-		line := splitLine(raw, s.layout, &s.fields)
+		s.lines = append(s.lines, adapters.Line{})
+		line := &s.lines[len(s.lines)-1]
+		splitLine(line, raw, s.layout, &s.fields)
 		fieldCount += len(line.Fields)
 		if fieldCount > maxBlockFields {
 			return adapters.Block{}, unified.Errorf(s.start.Line, "limit",
@@ -49,10 +51,11 @@ func (s *Scanner) Block() (adapters.Block, error) {
 		}
 
 		isStray := s.layout == adapters.Numbered && line.ID == 0
-		if !isStray {
-			s.lines = append(s.lines, line)
-			wantID = line.ID + 1
+		if isStray {
+			s.lines = s.lines[:len(s.lines)-1]
+			continue
 		}
+		wantID = line.ID + 1
 	}
 	return adapters.Block{Lines: s.lines, Unterminated: s.unterminated}, errors.Join(findings...)
 }

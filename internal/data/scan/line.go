@@ -67,9 +67,10 @@ func cutID(line string) (id int, rest string) {
 	return id, rest
 }
 
-// splitLine divides a line into its ID, text and fields, as far as the layout has them.
-func splitLine(raw rawLine, layout adapters.Layout, slab *fieldSlab) adapters.Line {
-	line := adapters.Line{Number: raw.number}
+// splitLine fills a blank Line with the ID, text and fields of raw, as far as the layout has them. Returning the Line
+// would copy it several times, which BenchmarkBlocks shows.
+func splitLine(line *adapters.Line, raw rawLine, layout adapters.Layout, slab *fieldSlab) {
+	line.Number = raw.number
 	rest := raw.text
 	if layout == adapters.Numbered {
 		line.ID, rest = cutID(rest)
@@ -78,7 +79,6 @@ func splitLine(raw rawLine, layout adapters.Layout, slab *fieldSlab) adapters.Li
 	if !isJSON(layout) {
 		line.Fields = slab.split(rest)
 	}
-	return line
 }
 
 // fieldSlab allocates the Fields of many lines at once. It never hands out the same memory twice, because an adapter

@@ -18,7 +18,8 @@ func Sample(head []byte, layout adapters.Layout) []adapters.Line {
 	strays := 0
 	for text := range bytes.Lines(head) {
 		number++
-		line := splitLine(rawLine{text: stripLine(string(text)), number: number}, layout, &fields)
+		var line adapters.Line
+		splitLine(&line, rawLine{text: stripLine(string(text)), number: number}, layout, &fields)
 		switch {
 		case line.ID == 0 && line.Text == "":
 		case line.ID == 0 && layout == adapters.Numbered:
