@@ -1,7 +1,7 @@
 package adapters
 
-// Descriptor is every fact about a dataset. The dataset list, the downloads, the card and the check
-// of counts all come from it.
+// Descriptor holds the facts about a dataset. The list of datasets, the downloads, the card and the check
+// of published counts all come from it.
 type Descriptor struct {
 	// Name is the dataset's name in records and paths: letters, digits and underscores.
 	Name        string `json:"name"`

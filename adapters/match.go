@@ -6,8 +6,8 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Match is what an adapter makes of a file. The zero values suit a file of numbered lines that holds
-// records and was known by its name.
+// Match says how to read a file that an adapter has recognized. The zero value suits a file of numbered
+// lines that holds records and was recognized by its name.
 type Match struct {
 	// Dataset is for a file that names a dataset of its own. It defaults to the adapter's name.
 	Dataset string
@@ -18,12 +18,12 @@ type Match struct {
 	Format string
 	Layout Layout
 	Shape  Shape
-	// Resource names a file that is not of Records, such as "candidates" or "task6/candidates".
+	// Resource is the name of a file whose Shape is not Records, such as "candidates" or "task6/candidates".
 	Resource  string
 	Certainty Certainty
 	// Repack marks someone's altered copy, which is passed over when the original is there too.
 	Repack bool
-	// Note is the adapter's own, to carry what it saw in the head to its parsers.
+	// Note is free for the adapter to use. It carries what Recognize saw in the file's head to NewParser.
 	Note string
 	// Settings are filled in by the pipeline.
 	Settings Settings
@@ -66,7 +66,7 @@ const (
 	Documents
 )
 
-// Certainty ranks the adapters that recognise one file. A tie for the first place is an error that
+// Certainty ranks the adapters that recognize one file. A tie for the first place is an error that
 // asks the user to choose.
 type Certainty int
 
