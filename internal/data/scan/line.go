@@ -85,13 +85,19 @@ func splitLine(line *adapters.Line, raw rawLine, layout adapters.Layout, slab *f
 // may well keep a slice of them in its record, as in turn.Candidates = line.Fields[2:].
 type fieldSlab struct {
 	free []string // has length 0
+	size int      // of the last array, in fields
 }
 
 // split cuts the text at its tabs, and trims each field.
 func (s *fieldSlab) split(text string) []string {
-	const slabFields = 16 * maxFields
+	// The first array is small, since a sample of a file needs no more.
+	const (
+		minSlabFields = 4 * maxFields
+		maxSlabFields = 16 * maxFields
+	)
 	if cap(s.free) < maxFields {
-		s.free = make([]string, 0, slabFields)
+		s.size = min(max(2*s.size, minSlabFields), maxSlabFields)
+		s.free = make([]string, 0, s.size)
 	}
 
 	fields := s.free
