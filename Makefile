@@ -24,6 +24,9 @@ packages_with = $(sort $(dir $(shell grep -rl --include='*_test.go' '^func $(1)'
 
 LINT_VERSION := v2.15.0
 LINT := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
+# This one is a Go module too, and is installed on its own so that its dependencies stay out of go.mod.
+FAKE_GCS_VERSION := v1.56.1
+FAKE_GCS := $(CACHE)/fake-gcs-server-$(FAKE_GCS_VERSION)/fake-gcs-server
 CONDA ?= micromamba
 PYTHON_ENV := $(CACHE)/python-$(firstword $(shell cksum < scripts/interop/packages.txt))
 PYTHON_READY := $(PYTHON_ENV)/.ready
@@ -60,8 +63,8 @@ BROWSER_PROGRAM ?= chromium
 test-browser:
 	BABIZOO_BROWSER=$(BROWSER_PROGRAM) $(GO_TEST) -tags=$(ALL_TAGS) -count=1 -run Browser -v ./stats
 
-test-cluster: build $(CLUSTER_READY)
-	PATH="$(CLUSTER_ENV)/bin:$$PATH" JAVA_HOME=$(CLUSTER_ENV)/lib/jvm \
+test-cluster: build $(CLUSTER_READY) $(FAKE_GCS)
+	PATH="$(CLUSTER_ENV)/bin:$(dir $(FAKE_GCS)):$$PATH" JAVA_HOME=$(CLUSTER_ENV)/lib/jvm \
 		python scripts/cluster/check.py bin/babizoo $(BABIZOO_DATA)
 
 test-install: build dist
@@ -108,6 +111,9 @@ clean:
 
 $(LINT):
 	GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(FAKE_GCS):
+	GOBIN=$(dir $@) go install github.com/fsouza/fake-gcs-server@$(FAKE_GCS_VERSION)
 
 $(PYTHON_READY): PACKAGES := scripts/interop/packages.txt
 $(CLUSTER_READY): PACKAGES := scripts/cluster/packages.txt

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/babizoo/babizoo/adapters"
+	_ "github.com/babizoo/babizoo/gcs" // gs:// URLs
 	"github.com/babizoo/babizoo/internal/app/command"
-	_ "github.com/babizoo/babizoo/internal/base/store/gcs" // gs:// URLs
 )
 
 const (
@@ -29,11 +29,11 @@ const (
 )
 
 // Main runs the command that os.Args gives, with the built-in adapters and the extra ones, and ends the process with
-// the command's exit status. It never returns. It stops the command on SIGINT and SIGTERM.
+// the command's exit status. It never returns. It stops the command on SIGINT, SIGTERM and SIGHUP.
 //
 // Each extra adapter needs a name that no other adapter has. Otherwise every command fails with exit status 2.
 func Main(extra ...adapters.Adapter) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	go exitAfterSignal(ctx, stop)
 
 	ballast := make([]byte, ballastBytes)
@@ -47,8 +47,17 @@ func Main(extra ...adapters.Adapter) {
 	os.Exit(status)
 }
 
+func stopSignals() []os.Signal {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	// Under nohup the signal is ignored, and catching it would undo that.
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
+}
+
 // exitAfterSignal ends the process if the command has not stopped soon after a signal. That happens when it is
-// blocked in a read from a terminal or a pipe, which a context cannot cancel.
+// blocked in a call that a context cannot cancel, such as a write to a full pipe.
 func exitAfterSignal(ctx context.Context, stopCatching func()) {
 	<-ctx.Done()
 	stopCatching() // so that a second signal ends the process at once

@@ -31,10 +31,10 @@ type candidate struct {
 	tokens int64
 }
 
-// candidates holds the candidates of all sources, sorted by fingerprint so that duplicates lie side by side. The
-// zero value is ready, and needs a close.
+// candidates holds the candidates of all sources, sorted by fingerprint so that duplicates lie side by side. It
+// needs a close.
 type candidates struct {
-	sorter spill.Sorter
+	sorter *spill.Sorter
 }
 
 // add is safe for concurrent use.

@@ -36,18 +36,31 @@ const (
 //
 // drawn gets a list for each source. Its items are the exampleRef and the tokens of each drawn example, in order.
 func (m *mixer) draw(ctx context.Context, found *candidates, drawn *spill.Lists) error {
-	var shuffled spill.Sorter
+	shuffled := m.newSorter()
 	defer shuffled.Close()
 
-	if err := m.shuffle(ctx, found, &shuffled); err != nil {
+	if m.options.DryRun {
+		for _, s := range m.sources {
+			s.skipWholeEpochs()
+		}
+	}
+	if err := m.shuffle(ctx, found, shuffled); err != nil {
 		return err
 	}
 	found.close() // This frees its memory and disk space for the next step.
 
-	if err := m.takeQuotas(ctx, &shuffled, drawn); err != nil {
+	if err := m.takeQuotas(ctx, shuffled, drawn); err != nil {
 		return err
 	}
 	return drawn.Flush()
+}
+
+// skipWholeEpochs counts the epochs in which the source gives all that it has, whatever the order. So a plan alone takes
+// no more work for many epochs than for one.
+func (s *source) skipWholeEpochs() {
+	s.firstEpoch = s.quota / s.size
+	s.Taken = s.firstEpoch * s.Available
+	s.Tokens = s.firstEpoch * s.availableTokens
 }
 
 // shuffle adds each candidate to shuffled once for each epoch. The key is the source with the epoch, then the rank,
@@ -61,7 +74,7 @@ func (m *mixer) shuffle(ctx context.Context, found *candidates, shuffled *spill.
 		s := m.sourceOf(c.ref)
 		binary.LittleEndian.PutUint64(tokens[:], uint64(c.tokens))
 
-		for epoch := uint64(0); int64(epoch)*s.size < s.quota; epoch++ {
+		for epoch := uint64(s.firstEpoch); int64(epoch)*s.size < s.quota; epoch++ {
 			key := spill.Key{uint64(s.index)<<epochBits | epoch, rank(c.ticket, epoch), uint64(c.ref)}
 			if err := shuffled.Add(key, tokens[:]); err != nil {
 				return err

@@ -12,10 +12,10 @@ import (
 // positions gets a list for each sourceShard. Its items are an example's number in the shard and a position, in the
 // order in which the shard is read. An example that was drawn several times has an item for each.
 func (m *mixer) interleave(ctx context.Context, drawn, positions *spill.Lists) error {
-	var byExample spill.Sorter
+	byExample := m.newSorter()
 	defer byExample.Close()
 
-	if err := m.assignPositions(ctx, drawn, &byExample); err != nil {
+	if err := m.assignPositions(ctx, drawn, byExample); err != nil {
 		return err
 	}
 	err := byExample.Each(ctx, func(key spill.Key, _ []byte) error {

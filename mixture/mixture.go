@@ -8,7 +8,6 @@ package mixture
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/spill"
@@ -16,6 +15,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
+	"github.com/babizoo/babizoo/unified"
 )
 
 // Options are the choices for Mix that have no bearing on the rows or their order.
@@ -28,6 +28,11 @@ type Options struct {
 	Shards int
 	// Workers is how many of the corpora's shards are read at once; 0 means one per CPU.
 	Workers int
+	// WorkDir is a folder for the unfinished shards, which otherwise lie in the output folder, and for the files that
+	// the shuffle goes through.
+	WorkDir string
+	// Warn, if set, is given each warning about the output folder, such as for an edited file that was moved aside.
+	Warn func(unified.Finding)
 	// Planned, if set, is given the plan before any row is written. An error from it ends Mix.
 	Planned func(*Plan) error
 	// Progress, if set, is told how far the planning is, and then the writing, in bytes of the corpora.
@@ -35,8 +40,8 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-// Mix writes the recipe's mixture to the folder out, and returns its plan. It sorts through files under $TMPDIR, so
-// its memory use grows with neither the sources nor the mixture.
+// Mix writes the recipe's mixture to the folder out, and returns its plan. It sorts through files under
+// Options.WorkDir or $TMPDIR, so its memory use grows with neither the sources nor the mixture.
 func Mix(ctx context.Context, r *Recipe, out string, o Options) (*Plan, error) {
 	if o.Shards < 0 || o.Workers < 0 {
 		return nil, fault.Usagef("the number of shards or of workers cannot be negative")
@@ -52,12 +57,12 @@ func Mix(ctx context.Context, r *Recipe, out string, o Options) (*Plan, error) {
 	// The folder is claimed first, so that a wrong one is refused before the long work of planning.
 	var folder *publish.Folder
 	if !o.DryRun {
-		folder, err = publish.Claim(ctx, store.Any(), filepath.ToSlash(out), layout.KindMixture, m.inputLocations())
+		target := publish.Target{Name: out, Kind: layout.KindMixture, Inputs: m.inputLocations(), WorkDir: o.WorkDir}
+		folder, err = publish.Claim(ctx, target)
 		if err != nil {
 			return nil, err
 		}
-		const keepWork = false // An interrupted mix starts over.
-		defer folder.Release(ctx, keepWork)
+		defer m.release(ctx, folder)
 	}
 
 	if err := m.run(ctx, folder); err != nil {
@@ -127,9 +132,29 @@ func (m *mixer) inputLocations() []string {
 	return locations
 }
 
+func (m *mixer) release(ctx context.Context, folder *publish.Folder) {
+	folder.Release(ctx)
+	if m.options.Warn == nil {
+		return
+	}
+	for _, warning := range folder.Warnings() {
+		m.options.Warn(warning)
+	}
+}
+
+// sortFolder returns the folder for temporary files, or "" for $TMPDIR.
+func (m *mixer) sortFolder() string {
+	if store.IsURL(m.options.WorkDir) {
+		return ""
+	}
+	return m.options.WorkDir
+}
+
+func (m *mixer) newSorter() *spill.Sorter { return &spill.Sorter{Folder: m.sortFolder()} }
+
 // run makes the plan, and writes the mixture. In a dry run the folder is nil.
 func (m *mixer) run(ctx context.Context, folder *publish.Folder) error {
-	drawn, err := spill.NewLists()
+	drawn, err := spill.NewLists(m.sortFolder())
 	if err != nil {
 		return err
 	}
@@ -147,7 +172,7 @@ func (m *mixer) run(ctx context.Context, folder *publish.Folder) error {
 		return nil
 	}
 
-	positions, err := spill.NewLists()
+	positions, err := spill.NewLists(m.sortFolder())
 	if err != nil {
 		return err
 	}
@@ -161,7 +186,7 @@ func (m *mixer) run(ctx context.Context, folder *publish.Folder) error {
 
 // makePlan completes m.plan, and lists each source's drawn examples in drawn.
 func (m *mixer) makePlan(ctx context.Context, drawn *spill.Lists) error {
-	var found candidates
+	found := candidates{sorter: m.newSorter()}
 	defer found.close()
 
 	if err := m.survey(ctx, &found); err != nil {

@@ -1,7 +1,9 @@
 package mixture
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -19,6 +21,7 @@ func (m *mixer) countExamples(ctx context.Context, found *candidates) error {
 			return nil
 		}
 		s.Available++
+		s.availableTokens += c.tokens
 		s.size += m.recipe.amount(1, c.tokens)
 		return nil
 	})
@@ -66,18 +69,27 @@ func (m *mixer) setQuotas() error {
 	return nil
 }
 
+// defaultMaxEpochs stands in for a recipe's max_epochs. It stops a size with some zeros too many from filling the disk.
+const defaultMaxEpochs = 10_000
+
 // checkEpochs returns an error if a source's quota is more than max_epochs allows.
 func (r *Recipe) checkEpochs(s *source) error {
-	if r.MaxEpochs == 0 {
+	maxEpochs := decimal(cmp.Or(r.MaxEpochs, defaultMaxEpochs), asWritten)
+	if big.NewRat(s.quota, s.size).Cmp(maxEpochs) <= 0 {
 		return nil
 	}
-	limit := new(big.Rat).Mul(decimal(r.MaxEpochs, asWritten), big.NewRat(s.size, 1))
-	if big.NewRat(s.quota, 1).Cmp(limit) <= 0 {
-		return nil
-	}
-	return r.origin.errorAt(keyPath("max_epochs"),
-		"the share of %s is %s, and it has %s: that is %.4g epochs; lower the size or its share",
+
+	excess := fmt.Sprintf("the share of %s is %s, and it has %s: that is %.4g epochs",
 		s.Name, human.Count(s.quota, r.unit()), human.Number(s.size), float64(s.quota)/float64(s.size))
+	if r.MaxEpochs != 0 {
+		return r.origin.errorAt(keyPath("max_epochs"), "%s; lower the size or its share", excess)
+	}
+	key := "size"
+	if r.Tokens > 0 {
+		key = "tokens"
+	}
+	return r.origin.errorAt(keyPath(key), "%s, and the limit is %s; lower the size or its share, or set max_epochs",
+		excess, human.Number(defaultMaxEpochs))
 }
 
 // The precisions for decimal.

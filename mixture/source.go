@@ -24,6 +24,10 @@ type source struct {
 	// Recipe.amount.
 	size  int64
 	quota int64
+	// availableTokens is the sum over the examples that are left.
+	availableTokens int64
+	// firstEpoch is the first that has to be shuffled.
+	firstEpoch int64
 }
 
 // sourceShard is a shard that a source selects. A shard that two sources select is two of these.

@@ -42,10 +42,10 @@ func (m *mixer) write(ctx context.Context, positions *spill.Lists, folder *publi
 }
 
 func writeAs[T any](ctx context.Context, m *mixer, t rowType[T], positions *spill.Lists, folder *publish.Folder) error {
-	var sorted spill.Sorter
+	sorted := m.newSorter()
 	defer sorted.Close()
 
-	size, err := sortRows(ctx, m, t, positions, &sorted)
+	size, err := sortRows(ctx, m, t, positions, sorted)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func writeAs[T any](ctx context.Context, m *mixer, t rowType[T], positions *spil
 		rows:    m.plan.Rows,
 		shards:  m.shardCount(size),
 	}
-	files, err := shards.writeAll(ctx, &sorted)
+	files, err := shards.writeAll(ctx, sorted)
 	if err != nil {
 		return err
 	}

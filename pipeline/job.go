@@ -29,17 +29,18 @@ type job struct {
 type run struct {
 	job
 	plan      *plan.Plan
+	folder    *publish.Folder
 	adapters  []adapters.Adapter
 	inspector worker.Inspector
 	receipts  worker.ReceiptBook
 }
 
 func (j job) start(p *plan.Plan, folder *publish.Folder, available []adapters.Adapter, meter *progress.Meter) *run {
-	j.worker.Folder = folder
 	j.worker.Meter = meter
 	return &run{
 		job:       j,
 		plan:      p,
+		folder:    folder,
 		adapters:  available,
 		inspector: worker.Warner{Auditors: worker.NewAuditors(available)},
 		receipts:  worker.ReceiptBook{Folder: folder, Plan: p, Job: j.name},
@@ -64,38 +65,30 @@ func (r *run) doPart(ctx context.Context, part plan.Part) (*worker.Receipt, erro
 		return receipt, nil
 	}
 
-	receipt, err = r.worker.Do(ctx, part, r.inspector)
+	partWorker := r.worker
+	partWorker.Folder = r.receipts.FolderOf(part)
+	receipt, err = partWorker.Do(ctx, part, r.inspector)
 	if err != nil {
 		return nil, err
 	}
 	return receipt, r.receipts.Save(ctx, part, receipt)
 }
 
-// claim takes the output folder for a new job. The caller must release it.
-func claim(ctx context.Context, out, kind string, inputs []string) (*publish.Folder, error) {
-	folder, err := publish.Claim(ctx, store.Any(), filepath.ToSlash(out), kind, inputs)
-	if err != nil {
-		return nil, err
-	}
-	// An earlier plan refers to files in the spool, which this job will overwrite.
-	if err := plan.Discard(ctx, folder.Spool()); err != nil {
-		release(ctx, folder, err)
-		return nil, err
-	}
-	return folder, nil
-}
-
-// release gives the folder up after a job has ended with err. It keeps the finished parts if running the same job
+// release gives the folder up after a job has ended with err. It keeps the job's finished parts if running the same job
 // again could succeed, which it could not after a fault of the data or of the arguments.
 func release(ctx context.Context, folder *publish.Folder, err error) {
 	worthRetrying := err != nil && findings.As(err) == nil && !errors.Is(err, ErrUsage)
-	folder.Release(ctx, worthRetrying)
+	if worthRetrying {
+		folder.Leave(ctx)
+		return
+	}
+	folder.Release(ctx)
 }
 
 // privateSpool returns the spool for a job that no other process takes part in, and the function that removes it.
-// For an output in a bucket, that is a folder on the local disk.
-func privateSpool(folder *publish.Folder, out string) (spool string, remove func(), err error) {
-	if !store.IsURL(out) {
+// For a work area in a bucket, that is a folder on the local disk.
+func privateSpool(folder *publish.Folder) (spool string, remove func(), err error) {
+	if !store.IsURL(folder.Spool()) {
 		return folder.Spool(), func() {}, nil // it goes when the folder is released
 	}
 	local, err := os.MkdirTemp("", "babizoo-")

@@ -16,6 +16,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/pipeline/internal/commit"
@@ -39,6 +40,7 @@ type LinearizeOptions struct {
 	Adapters  []adapters.Adapter
 	Selection corpus.Selection
 	Workers   int
+	WorkDir   string
 	Progress  func(Progress)
 }
 
@@ -71,7 +73,7 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 	if format != nil {
 		kind = o.Format
 	}
-	folder, err := claim(ctx, out, kind, []string{location})
+	folder, err := publish.Claim(ctx, publish.Target{Name: out, Kind: kind, Inputs: []string{location}, WorkDir: o.WorkDir})
 	if err != nil {
 		return Summary{}, err
 	}
@@ -83,6 +85,7 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 	} else {
 		summary, err = o.writeSequences(ctx, p, linearizer, output)
 	}
+	summary.addWarnings(folder.Warnings())
 	release(ctx, folder, err)
 	return summary, err
 }

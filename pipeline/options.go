@@ -14,6 +14,8 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/internal/data/input"
+	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/pipeline/internal/plan"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -54,6 +56,9 @@ type Options struct {
 	PartBytes int64
 	// Workers is how many parts are worked on at once; 0 means one per CPU.
 	Workers int
+	// WorkDir is a folder for the unfinished work, which otherwise lies in the output folder. Several jobs can
+	// share it, and what else it holds is left alone.
+	WorkDir string
 	// Stdin is what the source "-" reads.
 	Stdin io.Reader
 	// Progress, if set, is called as the work goes on, from one goroutine at a time.
@@ -118,10 +123,11 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-// inputs returns all the files and folders that a job reads, none of which may lie in its output folder.
-func (o Options) inputs(sources []string) []string {
-	names := append([]string{o.Entities, o.KnowledgeFile}, sources...)
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == input.Stdin })
+// target describes the corpus that a job writes to the folder out.
+func (o Options) target(sources []string, out string) publish.Target {
+	inputs := append([]string{o.Entities, o.KnowledgeFile}, sources...)
+	inputs = slices.DeleteFunc(inputs, func(name string) bool { return name == "" || name == input.Stdin })
+	return publish.Target{Name: out, Kind: layout.KindCorpus, Inputs: inputs, WorkDir: o.WorkDir}
 }
 
 func (o Options) planOptions() plan.Options {

@@ -6,7 +6,7 @@
 // of workers. Plan, Work and Commit are those steps of Build, for other machines to share.
 //
 // A source, a corpus or an output may be an s3:// URL, and a gs:// one in a program that imports
-// gocloud.dev/blob/gcsblob.
+// package gcs.
 //
 // An error that is a *unified.Finding blames the data, and one that matches ErrUsage the arguments.
 // After any other, or a crash, the output folder holds its earlier content or no manifest, and the same
@@ -23,6 +23,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/table"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline/internal/commit"
 	"github.com/babizoo/babizoo/pipeline/internal/plan"
@@ -84,12 +85,12 @@ func writeCorpus(ctx context.Context, sources []string, out string, o Options, n
 		return Summary{}, err
 	}
 
-	folder, err := claim(ctx, out, layout.KindCorpus, o.inputs(sources))
+	folder, err := publish.Claim(ctx, o.target(sources, out))
 	if err != nil {
 		return Summary{}, err
 	}
 	defer func() { release(ctx, folder, err) }()
-	spool, removeSpool, err := privateSpool(folder, out)
+	spool, removeSpool, err := privateSpool(folder)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -126,7 +127,7 @@ func (r *run) commitCorpus(ctx context.Context, receipts []*worker.Receipt, work
 	summary := newSummary(worker.Sum(r.plan, receipts, worker.SumOptions{Published: published}))
 
 	manifest := commit.NewManifest(layout.KindCorpus, r.plan, r.adapters)
-	output := commit.Output{Folder: r.worker.Folder, Manifest: manifest, Receipts: receipts}
+	output := commit.Output{Folder: r.folder, Manifest: manifest, Receipts: receipts}
 	output.AddShards()
 	if len(manifest.Files) == 0 {
 		return summary, explainNoShards(summary)
@@ -146,6 +147,7 @@ func (r *run) commitCorpus(ctx context.Context, receipts []*worker.Receipt, work
 		return summary, err
 	}
 	summary.Files = int64(len(manifest.Files))
+	summary.addWarnings(r.folder.Warnings())
 	return summary, nil
 }
 

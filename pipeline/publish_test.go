@@ -75,7 +75,7 @@ func TestOutputsThatAreRefused(t *testing.T) {
 
 			assertUsageError(t, err)
 			assertErrorContains(t, err, test.want)
-			assertSameFiles(t, "folder", readFolder(t, test.out), before)
+			assertSameFiles(t, "folder", readPublished(t, test.out), before)
 		})
 	}
 }
@@ -120,4 +120,21 @@ func TestASecondBuildIsKeptOut(t *testing.T) {
 
 	assertErrorContains(t, secondErr, "another babizoo")
 	assertSameFiles(t, "output of the first build", readFolder(t, out), want)
+}
+
+func TestARefusedCommitKeepsItsParts(t *testing.T) {
+	t.Parallel()
+	source := ct.Files{"qa1_train.txt": story}.Write(t)
+	out := t.TempDir()
+	_, err := pipeline.Convert(unsynced(t), []string{source}, out, options())
+	ct.Must(t, err)
+	obstacle := filepath.Join(out, "stats")
+	ct.Must(t, os.WriteFile(obstacle, []byte("mine"), 0o666))
+
+	assertErrorContains(t, build(unsynced(t), source, out, options()), "stats is in the way")
+
+	ct.Must(t, os.Remove(obstacle))
+	summary, err := pipeline.Build(unsynced(t), []string{source}, out, options())
+	ct.Must(t, err)
+	assertEqual(t, "reused parts", summary.Reused, 1)
 }

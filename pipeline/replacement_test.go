@@ -98,6 +98,9 @@ func (r replacement) checkOutcome(t *testing.T, out *outputFolder, summary pipel
 	got := readPublished(t, out.path)
 	if err == nil {
 		assertSameFiles(t, "output of a job that succeeded", got, r.want)
+		// The expected summary is of a job in an empty folder.
+		isReplaced := func(f pipeline.Reported) bool { return f.Rule == "replaced" }
+		summary.Findings = slices.DeleteFunc(summary.Findings, isReplaced)
 		assertEqual(t, "summary", summary, r.wantSummary)
 		return
 	}

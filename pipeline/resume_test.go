@@ -60,7 +60,7 @@ func (b *interruptedBuild) truncateStaged(t *testing.T, name string) {
 	t.Helper()
 	folder := filepath.Join(b.out, workArea)
 	for staged := range readFolder(t, folder) {
-		if strings.HasSuffix(staged, name) {
+		if strings.Contains(staged, name) {
 			ct.Must(t, os.Truncate(filepath.Join(folder, staged), 10))
 			return
 		}

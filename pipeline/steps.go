@@ -12,7 +12,6 @@ import (
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/store"
-	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/pipeline/internal/plan"
 	"github.com/babizoo/babizoo/pipeline/internal/worker"
@@ -33,12 +32,12 @@ func Plan(ctx context.Context, sources []string, out string, o Options) (parts i
 		return 0, err
 	}
 	o = o.withDefaults()
-	folder, err := claim(ctx, out, layout.KindCorpus, o.inputs(sources))
+	folder, err := publish.Claim(ctx, o.target(sources, out))
 	if err != nil {
 		return 0, err
 	}
 
-	parts, err = savePlan(ctx, sources, out, folder.Spool(), o)
+	parts, err = savePlan(ctx, sources, out, folder, o)
 	if err != nil {
 		release(ctx, folder, err)
 		return 0, err
@@ -47,13 +46,14 @@ func Plan(ctx context.Context, sources []string, out string, o Options) (parts i
 	return parts, nil
 }
 
-func savePlan(ctx context.Context, sources []string, out, spool string, o Options) (parts int, err error) {
+func savePlan(ctx context.Context, sources []string, out string, folder *publish.Folder, o Options) (parts int, err error) {
 	newMeter(o.Progress).Start(0)
-	p, err := makePlan(ctx, sources, out, spool, o)
+	p, err := makePlan(ctx, sources, out, folder.PlanSpool(), o)
 	if err != nil {
 		return 0, err
 	}
-	return len(p.Parts()), p.Save(ctx, spool)
+	p.Findings = append(p.Findings, folder.Warnings()...) // for Commit to report
+	return len(p.Parts()), p.Save(ctx, folder, o.WorkDir)
 }
 
 // Work does one of the plan's parts, which count from 0. It needs the folder out, and the sources under the
@@ -69,7 +69,7 @@ func Work(ctx context.Context, out string, part int, o StepOptions) error {
 		return fault.Usagef("there is no part %d; the plan has the parts 0 to %d", part, len(parts)-1)
 	}
 
-	run := j.start(p, publish.Visit(store.Any(), out), o.Adapters, nil)
+	run := j.start(p, publish.Visit(p.Target(out)), o.Adapters, nil)
 	_, err = run.doPart(ctx, parts[part])
 	return err
 }
@@ -82,17 +82,17 @@ func Commit(ctx context.Context, out string, o StepOptions) (Summary, error) {
 	if err != nil {
 		return Summary{}, err
 	}
-	folder, err := publish.Claim(ctx, store.Any(), out, layout.KindCorpus, nil)
+	folder, err := publish.Claim(ctx, p.Target(out))
 	if err != nil {
 		return Summary{}, err
 	}
 
-	summary, err := j.start(p, folder, o.Adapters, nil).commitSaved(ctx, o.Workers)
+	summary, err := j.start(p, folder, o.Adapters, nil).commitSaved(ctx, out, o.Workers)
 	if err != nil {
 		folder.Leave(ctx) // with the plan and the parts, for the next try
 		return summary, err
 	}
-	release(ctx, folder, nil)
+	folder.Release(ctx)
 	return summary, nil
 }
 
@@ -107,7 +107,10 @@ func loadBuild(ctx context.Context, out string, o StepOptions) (*plan.Plan, job,
 }
 
 // commitSaved commits the parts that other processes have done.
-func (r *run) commitSaved(ctx context.Context, workers int) (Summary, error) {
+func (r *run) commitSaved(ctx context.Context, out string, workers int) (Summary, error) {
+	if err := r.plan.CheckIsCurrent(ctx, out); err != nil {
+		return Summary{}, err
+	}
 	receipts, err := parallel.Map(ctx, store.Requests, r.plan.Parts(), r.receipts.Load)
 	if err != nil {
 		return Summary{}, err

@@ -76,3 +76,33 @@ func workTwiceInReverse(t *testing.T, out string, parts int, o pipeline.StepOpti
 	}
 	ct.Must(t, group.Wait())
 }
+
+// A worker of an older plan can outlive it, and finish after the same part of the new plan.
+func TestALateWorkerOfAnOlderPlanReplacesNothing(t *testing.T) {
+	t.Parallel()
+	ctx := unsynced(t)
+	steps := pipeline.StepOptions{Adapters: options().Adapters}
+	older := ct.Files{"qa1_train.txt": story}.Write(t)
+	newer := ct.Files{"qa1_train.txt": story + story}.Write(t)
+	out := t.TempDir()
+	savedPlan := filepath.Join(out, workArea, "plan")
+	planOf := func(source string) []byte {
+		_, err := pipeline.Plan(ctx, []string{source}, out, options())
+		ct.Must(t, err)
+		saved, err := os.ReadFile(savedPlan)
+		ct.Must(t, err)
+		return saved
+	}
+
+	olderPlan := planOf(older)
+	newerPlan := planOf(newer)
+	for _, saved := range [][]byte{newerPlan, olderPlan} {
+		ct.Must(t, os.WriteFile(savedPlan, saved, 0o666))
+		ct.Must(t, pipeline.Work(ctx, out, 0, steps))
+	}
+	ct.Must(t, os.WriteFile(savedPlan, newerPlan, 0o666))
+	_, err := pipeline.Commit(ctx, out, steps)
+	ct.Must(t, err)
+
+	assertSameFiles(t, "output", readFolder(t, out), readFolder(t, mustBuild(t, options(), newer)))
+}

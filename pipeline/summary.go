@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/babizoo/babizoo/internal/base/progress"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline/internal/census"
@@ -68,6 +70,17 @@ func (s Summary) Digest() []Reported {
 		list.Merge(worker.Finding(f))
 	}
 	return reported(list)
+}
+
+// addWarnings adds those about the output folder. One that the plan has had too is not repeated.
+func (s *Summary) addWarnings(warnings []unified.Finding) {
+	for _, warning := range warnings {
+		isRepeat := warning.Rule == "no-lock" &&
+			slices.ContainsFunc(s.Findings, func(f Reported) bool { return f.Rule == warning.Rule })
+		if !isRepeat {
+			s.Findings = append(s.Findings, Reported{Finding: warning})
+		}
+	}
 }
 
 func newSummary(totals *worker.Totals) Summary {

@@ -1,4 +1,4 @@
-"""Test S3 and Spark, with real servers: check.py BABIZOO [DATA]. "make test-cluster" runs it.
+"""Test S3, GCS and Spark, with real servers: check.py BABIZOO [DATA]. "make test-cluster" runs it.
 
 Without DATA, a folder of source files, it builds the demo's sample.
 """
@@ -34,9 +34,9 @@ def submit(master: str, script: str, *arguments: str | Path) -> list[str]:
     return [*command, str(ROOT / "scripts" / script), *map(str, arguments)]
 
 
-def build(master: str, source: str | Path, out: str) -> list[str]:
+def build(master: str, source: str | Path, out: str, binary: str | Path = BINARY) -> list[str]:
     """Return the command that builds source on the cluster, into a folder of the bucket."""
-    return submit(master, "spark/build.py", "--binary", BINARY, source, "-o", f"s3://{BUCKET}/{out}", "-q")
+    return submit(master, "spark/build.py", "--binary", binary, source, "-o", f"s3://{BUCKET}/{out}", "-q")
 
 
 def executors(folder: Path) -> list[int]:
@@ -112,19 +112,22 @@ def check_reading(master: str, folder: Path) -> None:
 
 
 def check_failure(master: str, folder: Path) -> None:
-    """A part's finding reaches the user as it is, with the status for bad data."""
+    """A part's finding reaches the user as it is, with the status for bad data. The binary is a link."""
+    link = folder / "babizoo-current"
+    link.symlink_to(BINARY)
     source = folder / "qa1_train.txt"
     log = folder / "failure.log"
     source.write_text("1 Ilse is at the quay.\n2 Where is Ilse?\tquay\t7\n")
-    with servers.process(build(master, source, "faulty"), log) as driver:
+    with servers.process(build(master, source, "faulty", link), log) as driver:
         expect("the driver's status", driver.wait(), 1)
         expect("the finding", f"\n{source}:2: error[supporting-fact]" in log.read_text(), True)
 
 
 def run_go_tests() -> None:
     """Run the Go tests that need a bucket."""
-    command = ["go", "test", "-vet=off", "-count=1", "-run", "S3", "./internal/base/store", "./cmd/babizoo"]
-    subprocess.run(command, cwd=ROOT, env=os.environ | {"BABIZOO_S3": f"s3://{BUCKET}"}, check=True)
+    command = ["go", "test", "-vet=off", "-count=1", "-run", "S3|Bucket", "./internal/base/store", "./cmd/babizoo"]
+    buckets = {"BABIZOO_S3": f"s3://{BUCKET}", "BABIZOO_GCS": f"gs://{BUCKET}"}
+    subprocess.run(command, cwd=ROOT, env=os.environ | buckets, check=True)
 
 
 def check_all(data: Path, folder: Path) -> None:
@@ -132,7 +135,8 @@ def check_all(data: Path, folder: Path) -> None:
         endpoint = os.environ["AWS_ENDPOINT_URL"]
         bucket = fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True)
         bucket.create_dir(BUCKET)
-        run_go_tests()
+        with servers.gcs(folder):
+            run_go_tests()
         with servers.spark(folder) as master:
             check_build(bucket, master, data, folder)
             check_reading(master, folder)

@@ -1,4 +1,4 @@
-"""An S3 server and a Spark cluster for tests, on 127.0.0.1, each for the length of a with block."""
+"""An S3 server, a GCS server and a Spark cluster for tests, on 127.0.0.1, each for the length of a with block."""
 
 import json
 import os
@@ -107,6 +107,30 @@ def s3(folder: Path) -> Iterator[None]:
     use_only_endpoint(f"http://{HOST}:{ports['s3.port']}")
     with process(command, folder / "weed.log"):
         wait_for("the S3 server", lambda: listens(ports["s3.port"]))
+        yield
+
+
+@contextmanager
+def gcs(folder: Path) -> Iterator[None]:
+    """Run fake-gcs-server with one bucket, and point this process's environment at it."""
+    (folder / "gcs" / BUCKET).mkdir(parents=True)
+    port = free_ports(1)[0]
+    address = f"{HOST}:{port}"
+    flags = {
+        "scheme": "http",
+        "host": HOST,
+        "port": port,
+        "public-host": address,
+        "external-url": f"http://{address}",
+        "backend": "memory",
+        "data": folder / "gcs",
+        "log-level": "error",
+    }
+    command = ["fake-gcs-server", *(f"-{name}={value}" for name, value in flags.items())]
+
+    os.environ["STORAGE_EMULATOR_HOST"] = address
+    with process(command, folder / "gcs.log"):
+        wait_for("the GCS server", lambda: listens(port))
         yield
 
 

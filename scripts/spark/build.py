@@ -79,7 +79,8 @@ def main() -> int:
     if plan.returncode:
         return plan.returncode
 
-    failures = run_parts(os.path.abspath(binary), out, int(plan.stdout))
+    # Spark follows a link, and ships the file under the name of its target.
+    failures = run_parts(os.path.realpath(binary), out, int(plan.stdout))
     if failures:
         distinct_messages = dict.fromkeys(failure.message for failure in failures)
         print(*distinct_messages, sep="\n", file=sys.stderr)

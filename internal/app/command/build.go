@@ -64,6 +64,7 @@ type buildFlags struct {
 
 func addBuildFlags(cmd *cobra.Command, f *buildFlags) {
 	addOutputFlag(cmd, &f.out)
+	addWorkDirFlag(cmd, &f.options.WorkDir)
 	addInputFlags(cmd, &f.options)
 	addChoiceFlag(cmd, &f.onError, "on-error",
 		"stop at a faulty record, or leave it out and list it in rejects.jsonl", "stop", "skip")

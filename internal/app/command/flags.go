@@ -32,6 +32,10 @@ func addWorkersFlag(cmd *cobra.Command, workers *int) {
 	cmd.Flags().IntVar(workers, "workers", 0, "work on `N` parts at once (default: one per CPU)")
 }
 
+func addWorkDirFlag(cmd *cobra.Command, workDir *string) {
+	cmd.Flags().StringVar(workDir, "work-dir", "", "keep unfinished work in this `folder` (default: in OUT/.babizoo)")
+}
+
 // addInputFlags adds the flags of the subcommands that read source files.
 func addInputFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addSelectionFlags(cmd, &o.Selection)

@@ -54,6 +54,7 @@ func (a *app) linearizeCommand() *cobra.Command {
 	addOutputFlag(cmd, &f.out)
 	addSelectionFlags(cmd, &o.Selection)
 	addWorkersFlag(cmd, &o.Workers)
+	addWorkDirFlag(cmd, &o.WorkDir)
 	addChoiceFlag(cmd, &o.Format, "format", "what to write", pipeline.Formats()...)
 	addOptionalChoiceFlag(cmd, &o.Tokenizer, "tokenizer", "what --max-tokens counts (default words)", tokens.Names()...)
 

@@ -8,6 +8,8 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/mixture"
+	"github.com/babizoo/babizoo/pipeline"
+	"github.com/babizoo/babizoo/unified"
 )
 
 const mixHelp = "" +
@@ -39,6 +41,7 @@ func (a *app) mixCommand() *cobra.Command {
 		},
 	}
 	addWorkersFlag(cmd, &o.Workers)
+	addWorkDirFlag(cmd, &o.WorkDir)
 
 	flags := cmd.Flags()
 	flags.StringVarP(&out, "output", "o", "", outputUsage) // not required, since --dry-run needs none
@@ -64,8 +67,13 @@ func (a *app) runMix(ctx context.Context, recipeFile, out string, o mixture.Opti
 		progress = a.startProgress("mixing", unitBytes)
 		return a.printPlan(plan, o.DryRun)
 	}
+	var warnings []pipeline.Reported
+	o.Warn = func(warning unified.Finding) {
+		warnings = append(warnings, pipeline.Reported{Finding: warning})
+	}
 	plan, err := mixture.Mix(ctx, recipe, out, o)
 	progress.Finish()
+	a.printFindings(warnings)
 	if err != nil {
 		return err
 	}

@@ -62,6 +62,7 @@ func (a *app) printSimulation(f simulationFlags, report fmt.Stringer, summary pi
 		return printErr
 	}
 	if f.format == "json" { // a summary after it would make standard output invalid JSON
+		a.printFindings(summary.Findings)
 		return nil
 	}
 	return a.printSummary(f.out, summary)

@@ -14,16 +14,20 @@ import (
 // printSummary prints the outcome of a job that wrote the folder out: its findings to standard error, and what it
 // wrote to standard output. With --quiet it prints only the errors, which are those of the rejected records.
 func (a *app) printSummary(out string, s pipeline.Summary) error {
-	for _, finding := range s.Findings {
-		if !a.quiet || finding.Severity == unified.Error {
-			a.printDiagnostic("%s", findingText(finding))
-		}
-	}
+	a.printFindings(s.Findings)
 	if a.quiet {
 		return nil
 	}
 	a.printIgnored(s.Ignored)
 	return a.print("%sWrote %s: %s%s.\n", notesText(s), out, writtenText(s), a.ignoredText(s.Ignored))
+}
+
+func (a *app) printFindings(findings []pipeline.Reported) {
+	for _, finding := range findings {
+		if !a.quiet || finding.Severity == unified.Error {
+			a.printDiagnostic("%s", findingText(finding))
+		}
+	}
 }
 
 // findingText returns a finding's line, and a second line if the finding stands for more of its kind.

@@ -47,6 +47,7 @@ func (a *app) talkCommand() *cobra.Command {
 	}
 	addSimulationFlags(cmd, &f)
 	addWorkersFlag(cmd, &o.Workers)
+	addWorkDirFlag(cmd, &o.WorkDir)
 
 	flags := cmd.Flags()
 	flags.StringVar(&agents, "agents", "", "the `agent` of both sides (default tabular)")

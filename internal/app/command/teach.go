@@ -40,6 +40,7 @@ func (a *app) teachCommand() *cobra.Command {
 	addSimulationFlags(cmd, &f)
 	addSelectionFlags(cmd, &o.Selection)
 	addWorkersFlag(cmd, &o.Workers)
+	addWorkDirFlag(cmd, &o.WorkDir)
 	addOptionalChoiceFlag(cmd, &o.Feedback, "feedback", "how the teacher responds", teach.Feedbacks()...)
 
 	flags := cmd.Flags()

@@ -23,8 +23,13 @@ type byteRange struct {
 
 // newTempFile removes the file's name at once, so that not even a killed process leaves the file behind. Windows does
 // not allow that while the file is open.
-func newTempFile() (*tempFile, error) {
-	file, err := os.CreateTemp("", "babizoo-")
+func newTempFile(folder string) (*tempFile, error) {
+	if folder != "" {
+		if err := os.MkdirAll(folder, 0o777); err != nil {
+			return nil, err
+		}
+	}
+	file, err := os.CreateTemp(folder, "babizoo-")
 	if err != nil {
 		return nil, err
 	}

@@ -19,9 +19,9 @@ type Lists struct {
 	ranges map[int]byteRange // by the list's number
 }
 
-// NewLists returns empty Lists. The caller must close them.
-func NewLists() (*Lists, error) {
-	file, err := newTempFile()
+// NewLists returns empty Lists, whose file is in the given folder or, for "", in $TMPDIR. The caller must close them.
+func NewLists(folder string) (*Lists, error) {
+	file, err := newTempFile(folder)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func readAll(t *testing.T, next func() (Pair, error)) []Pair {
 }
 
 func TestLists(t *testing.T) {
-	lists, err := NewLists()
+	lists, err := NewLists("")
 	if err != nil {
 		t.Fatal(err)
 	}

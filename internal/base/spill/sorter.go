@@ -1,4 +1,4 @@
-// Package spill sorts and lists more data than fits in memory, by way of temporary files under $TMPDIR.
+// Package spill sorts and lists more data than fits in memory, by way of temporary files.
 //
 // The libraries for external sorting limit the number of entries in memory. Our entries differ in size by a factor
 // of a million, so the limit has to be on bytes.
@@ -45,6 +45,9 @@ type visitFunc = func(key Key, value []byte) error
 // Sorter sorts entries by key. It collects them in memory, writes them out as a sorted run whenever that is full, and
 // merges the runs at the end. The zero value is ready to use, and the caller must close it.
 type Sorter struct {
+	// Folder takes the file; "" means $TMPDIR.
+	Folder string
+
 	mutex   sync.Mutex
 	entries []entry
 	values  []byte
@@ -121,7 +124,7 @@ func (s *Sorter) visitMemory(visit visitFunc) error {
 // flush moves the entries that are in memory to a new run.
 func (s *Sorter) flush() error {
 	if s.file == nil {
-		file, err := newTempFile()
+		file, err := newTempFile(s.Folder)
 		if err != nil {
 			return err
 		}

@@ -1,9 +1,6 @@
 package store
 
-import (
-	"context"
-	"io"
-)
+import "context"
 
 // Any returns the Store of every name that a user can give: s3:// and gs:// URLs, and this machine's files.
 func Any() Store {
@@ -55,6 +52,14 @@ func (router) Move(ctx context.Context, from, to string) error {
 	return storeOf(ctx, from).Move(ctx, from, to)
 }
 
+func (router) CheckMove(ctx context.Context, fromFolder, toFolder string) error {
+	return storeOf(ctx, fromFolder).CheckMove(ctx, fromFolder, toFolder)
+}
+
+func (router) DeleteIfEmpty(ctx context.Context, folder string) error {
+	return storeOf(ctx, folder).DeleteIfEmpty(ctx, folder)
+}
+
 func (router) Delete(ctx context.Context, name string) error {
 	return storeOf(ctx, name).Delete(ctx, name)
 }
@@ -67,7 +72,7 @@ func (router) Sync(ctx context.Context, folder string) error {
 	return storeOf(ctx, folder).Sync(ctx, folder)
 }
 
-func (router) Lock(ctx context.Context, name string) (io.Closer, error) {
+func (router) Lock(ctx context.Context, name string) (Lock, error) {
 	return storeOf(ctx, name).Lock(ctx, name)
 }
 

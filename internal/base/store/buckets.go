@@ -1,68 +1,76 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"strings"
 	"sync"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
-	"github.com/aws/smithy-go/logging"
 	"gocloud.dev/blob"
-	"gocloud.dev/blob/s3blob"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/store/guard"
 )
 
-const (
-	// maxAttempts is how often a request is tried.
-	maxAttempts = 5
+// GuardedGCS is the scheme under which package gcs registers its way to open a gs:// bucket with gocloud.
+const GuardedGCS = "babizoo-gs"
 
-	// defaultRegion is used if none is configured. The SDK demands one, even for a server that has no regions.
-	defaultRegion = "us-east-1"
-)
+// bucket is an open bucket.
+type bucket struct {
+	*blob.Bucket
+	// attempts is how often a request is tried.
+	attempts int
+	// region is the one that requests to S3 are made for.
+	region string
+	// noCredentials says why the requests to S3 are anonymous. It is nil if they are signed.
+	noCredentials error
+}
 
-// openBuckets maps a cacheKey to its *blob.Bucket. Like net/http's pool of connections it lasts as long as the
+// object is a place in a bucket, where there may be an object, a folder, both or neither.
+type object struct {
+	*bucket
+	key string
+	// name is the URL, for messages.
+	name string
+}
+
+// openBuckets maps a cacheKey to its *bucket. Like net/http's pool of connections it lasts as long as the
 // process, because opening a bucket looks up credentials, which is far too slow to do for each operation.
 var openBuckets sync.Map
 
-// cacheKey identifies an open bucket. It includes the AWS_ variables, so that a change to them takes effect.
+// cacheKey identifies an open bucket. It includes the SDK's variables, so that a change to them takes effect.
 type cacheKey struct {
 	bucketURL   string
 	environment string
 }
 
-// bucketOf returns the bucket that a URL names, and the URL's key within it.
-func bucketOf(ctx context.Context, name string) (bucket *blob.Bucket, key string, err error) {
+// locate returns the place that a URL names.
+func locate(ctx context.Context, name string) (object, error) {
 	bucketURL, key := splitURL(name)
-	id := cacheKey{bucketURL: bucketURL, environment: awsEnvironment()}
-	if cached, ok := openBuckets.Load(id); ok {
-		return cached.(*blob.Bucket), key, nil
+	id := cacheKey{bucketURL: bucketURL, environment: sdkEnvironment()}
+	cached, isOpen := openBuckets.Load(id)
+	if !isOpen {
+		if err := checkURL(name); err != nil {
+			return object{}, err
+		}
+		// The bucket outlives this operation, so it must not be cancelled with it.
+		opened, err := openBucket(context.WithoutCancel(ctx), bucketURL)
+		if err != nil {
+			return object{}, pathError("open", name, err)
+		}
+		cached, _ = openBuckets.LoadOrStore(id, opened)
 	}
-
-	if err := checkURL(name); err != nil {
-		return nil, "", err
-	}
-	// The bucket outlives this operation, so it must not be cancelled with it.
-	bucket, err = openBucket(context.WithoutCancel(ctx), bucketURL)
-	if err != nil {
-		return nil, "", pathError("open", name, err)
-	}
-	cached, _ := openBuckets.LoadOrStore(id, bucket)
-	return cached.(*blob.Bucket), key, nil
+	return object{bucket: cached.(*bucket), key: key, name: name}, nil
 }
 
-// awsEnvironment returns the environment variables that configure the AWS SDK, as one string.
-func awsEnvironment() string {
+// sdkEnvironment returns the environment variables that configure the SDKs, as one string.
+func sdkEnvironment() string {
 	var settings []string
 	for _, setting := range os.Environ() {
-		if strings.HasPrefix(setting, "AWS_") {
-			settings = append(settings, setting)
+		for _, prefix := range []string{"AWS_", "GOOGLE_", "STORAGE_EMULATOR_"} {
+			if strings.HasPrefix(setting, prefix) {
+				settings = append(settings, setting)
+			}
 		}
 	}
 	return strings.Join(settings, "\n")
@@ -72,45 +80,33 @@ func awsEnvironment() string {
 func checkURL(name string) error {
 	bucketURL, _ := splitURL(name)
 	scheme, host, _ := strings.Cut(bucketURL, "://")
-	if scheme != "s3" && scheme != "gs" {
+	isLinked := blob.DefaultURLMux().ValidBucketScheme(scheme)
+	isInMemory := scheme == "mem" && isLinked // only tests link that driver
+
+	switch {
+	case scheme != "s3" && scheme != "gs" && !isInMemory:
 		return fault.Usagef("%s: %s:// is not supported; name a path, or an s3:// or gs:// URL", name, scheme)
-	}
-	if host == "" || strings.ContainsAny(host, "?@:") {
+	case host == "" || strings.ContainsAny(host, "?@:"):
 		// This message leaves the URL out, since there may be a password in it.
 		return fault.Usagef("write %s://BUCKET/KEY; the endpoint and the credentials come from the environment", scheme)
-	}
-	if scheme == "gs" && !blob.DefaultURLMux().ValidBucketScheme(scheme) {
-		return fault.Usagef(`%s: for gs://, the program must import _ "gocloud.dev/blob/gcsblob"`, name)
+	case !isLinked:
+		return fault.Usagef(`%s: for gs://, the program must import _ "github.com/babizoo/babizoo/gcs"`, name)
 	}
 	return nil
 }
 
-func openBucket(ctx context.Context, bucketURL string) (*blob.Bucket, error) {
-	if bucketName, ok := strings.CutPrefix(bucketURL, "s3://"); ok {
+func openBucket(ctx context.Context, bucketURL string) (*bucket, error) {
+	scheme, bucketName, _ := strings.Cut(bucketURL, "://")
+	if scheme == "s3" {
 		return openS3(ctx, bucketName)
 	}
-	return blob.OpenBucket(ctx, bucketURL)
-}
-
-func openS3(ctx context.Context, bucketName string) (*blob.Bucket, error) {
-	settings, err := config.LoadDefaultConfig(ctx, config.WithLogger(logging.Nop{}), config.WithRetryer(newRetryer))
+	// A program that imports only gocloud's own driver gets that, with the defaults of Google's SDK.
+	if scheme == "gs" && blob.DefaultURLMux().ValidBucketScheme(GuardedGCS) {
+		bucketURL = GuardedGCS + "://" + bucketName
+	}
+	opened, err := blob.OpenBucket(ctx, bucketURL)
 	if err != nil {
 		return nil, err
 	}
-	settings.Region = cmp.Or(settings.Region, defaultRegion)
-
-	client := s3.NewFromConfig(settings, func(o *s3.Options) {
-		// A server other than Amazon's rarely has a host name for each bucket.
-		o.UsePathStyle = o.BaseEndpoint != nil
-	})
-	options := &s3blob.Options{RequestChecksumCalculation: settings.RequestChecksumCalculation}
-	return s3blob.OpenBucket(ctx, client, bucketName, options)
-}
-
-// newRetryer returns the SDK's standard retryer without its quota, which stops all retries after a run of failures.
-func newRetryer() aws.Retryer {
-	return retry.NewStandard(func(o *retry.StandardOptions) {
-		o.MaxAttempts = maxAttempts
-		o.RateLimiter = ratelimit.None
-	})
+	return &bucket{Bucket: opened, attempts: guard.Attempts}, nil
 }

@@ -13,11 +13,12 @@ import (
 	"runtime"
 	"strconv"
 	"syscall"
-
-	"github.com/gofrs/flock"
 )
 
 const writeBufferBytes = 64 << 10
+
+// TemporaryPrefix starts the name that a file on a disk has while it is being written.
+const TemporaryPrefix = ".tmp-"
 
 // Local returns the Store of this machine's files.
 func Local() Store {
@@ -120,7 +121,7 @@ func (local) Create(ctx context.Context, name string, durable bool) (Writer, err
 	}
 
 	// This does not use os.CreateTemp, whose files only their owner can read.
-	temporary := filepath.Join(filepath.Dir(name), ".tmp-"+strconv.FormatUint(rand.Uint64(), 36))
+	temporary := filepath.Join(filepath.Dir(name), TemporaryPrefix+strconv.FormatUint(rand.Uint64(), 36))
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
@@ -177,30 +178,68 @@ func (local) Move(_ context.Context, from, to string) error {
 	return os.Rename(from, to)
 }
 
+// probeName is that of the file which CheckMove moves. It is always the same, so that one left by a kill is replaced.
+const probeName = ".babizoo-probe"
+
+// CheckMove tries it, since only that shows all of permissions, mounts and quotas.
+func (local) CheckMove(_ context.Context, fromFolder, toFolder string) error {
+	toFolder = nearestExisting(toFolder)
+	from := filepath.Join(fromFolder, probeName)
+	to := filepath.Join(toFolder, probeName)
+	if err := os.WriteFile(from, nil, 0o666); err != nil {
+		return err
+	}
+	if err := os.Rename(from, to); err != nil {
+		_ = os.Remove(from)
+		return &fs.PathError{Op: "move files to", Path: toFolder, Err: errors.Unwrap(err)}
+	}
+	return os.Remove(to)
+}
+
+// nearestExisting returns the name itself or the nearest one above it that exists, if only as a link to nothing.
+func nearestExisting(name string) string {
+	for {
+		_, err := os.Lstat(name)
+		parent := filepath.Dir(name)
+		if err == nil || parent == name {
+			return name
+		}
+		name = parent
+	}
+}
+
 func (local) Delete(_ context.Context, name string) error {
-	// os.Remove would delete such a link even if the folder behind it is not empty.
-	if isLinkToFolder(name) {
+	// os.Remove would take an empty folder too, and a link to any folder.
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return nil
 	}
-	err := os.Remove(name)
-	folderNotEmpty := errors.Is(err, fs.ErrExist)
-	if folderNotEmpty || errors.Is(err, fs.ErrNotExist) {
+	return ignoreMissing(os.Remove(name))
+}
+
+func (local) DeleteIfEmpty(_ context.Context, folder string) error {
+	info, err := os.Lstat(folder)
+	if err != nil || !info.IsDir() {
+		return ignoreMissing(err)
+	}
+	err = os.Remove(folder)
+	isMountPoint := errors.Is(err, syscall.EBUSY)
+	isNotEmpty := errors.Is(err, fs.ErrExist)
+	if isMountPoint || isNotEmpty {
+		return nil
+	}
+	return ignoreMissing(err)
+}
+
+// ignoreMissing returns nil for the errors that say that a name does not exist.
+func ignoreMissing(err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil
 	}
 	return err
 }
 
-func isLinkToFolder(name string) bool {
-	link, err := os.Lstat(name)
-	if err != nil || link.Mode()&fs.ModeSymlink == 0 {
-		return false
-	}
-	target, err := os.Stat(name)
-	return err == nil && target.IsDir()
-}
-
 func (local) DeleteAll(_ context.Context, folder string) error {
-	return os.RemoveAll(folder)
+	return ignoreMissing(os.RemoveAll(folder))
 }
 
 func (local) Sync(_ context.Context, folder string) error {
@@ -217,42 +256,6 @@ func (local) Sync(_ context.Context, folder string) error {
 		return nil
 	}
 	return err
-}
-
-func (local) Lock(_ context.Context, name string) (io.Closer, error) {
-	if err := makeParent(name); err != nil {
-		return nil, err
-	}
-
-	lock := flock.New(name)
-	taken, err := lock.TryLock()
-	switch {
-	case errors.Is(err, errors.ErrUnsupported): // some network file systems have no locks
-		return lock, nil
-	case errors.Is(err, fs.ErrNotExist): // the holder has just deleted the folder
-		return nil, ErrLocked
-	case err != nil:
-		return nil, err
-	case !taken:
-		return nil, ErrLocked
-	}
-
-	// A holder deletes the file before it lets go. If that happened after the file was opened here, the lock is on a
-	// file without a name, and keeps nobody out.
-	if !isStillNamed(lock, name) {
-		return nil, errors.Join(ErrLocked, lock.Close())
-	}
-	return lock, nil
-}
-
-// isStillNamed reports whether name leads to the file that is locked.
-func isStillNamed(lock *flock.Flock, name string) bool {
-	locked, err := lock.Stat()
-	if err != nil {
-		return false
-	}
-	named, err := os.Stat(name)
-	return err == nil && os.SameFile(locked, named)
 }
 
 func (local) Resolve(name string) (absolute, target string) {

@@ -4,12 +4,18 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
+	"net/http"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"gocloud.dev/blob"
+
+	"github.com/babizoo/babizoo/internal/base/store/guard"
 )
 
 const (
@@ -19,26 +25,17 @@ const (
 	maxWindow    = 8 << 20
 	windowGrowth = 4
 
-	// requestTimeout is how long a request may take before its connection counts as dropped.
-	requestTimeout = 2 * time.Minute
-
-	// retryPause is the wait before a dropped request is continued, for each attempt so far that brought no bytes.
-	retryPause = 200 * time.Millisecond
-
-	// unknownSize is an object's size before the first response.
-	unknownSize = -1
+	// bodyTimeout is how long an answer's body may take before the rest is asked for again. Google's SDK would reopen
+	// a broken one without end.
+	bodyTimeout = 2 * time.Minute
 )
 
 // rangeReader reads an object by range requests. It keeps the bytes of the last request, which are called the window.
 type rangeReader struct {
 	ctx    context.Context
-	bucket *blob.Bucket
-	name   string
-	key    string
-
-	// These come from the first response, and each later one must agree.
-	size     int64
-	modified time.Time
+	object object
+	// version comes from the first response, and each later one must agree.
+	version *version
 
 	readOffset int64 // where Read goes on
 
@@ -47,28 +44,47 @@ type rangeReader struct {
 	windowStart int64
 }
 
+// version tells one content of an object from the next.
+type version struct {
+	size     int64
+	modified int64 // in Unix seconds
+	etag     string
+}
+
+func versionOf(body *blob.Reader) version {
+	v := version{size: body.Size(), modified: body.ModTime().Unix()}
+	var fromS3 s3.GetObjectOutput
+	if body.As(&fromS3) {
+		v.etag = aws.ToString(fromS3.ETag)
+		v.size = sizeInS3Answer(fromS3)
+	}
+	return v
+}
+
+// sizeInS3Answer returns the object's size, or -1 if the answer does not tell. gocloud would then take the length of the
+// answer, or 0, and the rest of the object would go unread.
+func sizeInS3Answer(answer s3.GetObjectOutput) int64 {
+	if answer.ContentRange == nil && answer.ContentLength != nil {
+		return *answer.ContentLength
+	}
+	_, total, _ := strings.Cut(aws.ToString(answer.ContentRange), "/")
+	size, err := strconv.ParseInt(total, 10, 64)
+	if err != nil {
+		return -1
+	}
+	return size
+}
+
 func (remote) Open(ctx context.Context, name string) (Reader, error) {
-	bucket, key, err := bucketOf(ctx, name)
+	o, err := locate(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	r := &rangeReader{ctx: ctx, bucket: bucket, name: name, key: key, size: unknownSize}
-	err = r.fillWindow(0, minWindow)
-	if err == nil {
-		return r, nil
+	r := &rangeReader{ctx: ctx, object: o}
+	if err := r.fillWindow(0, minWindow); err != nil {
+		return nil, err
 	}
-
-	// A server refuses every range of an empty object.
-	if !errors.Is(err, fs.ErrNotExist) && isEmptyObject(ctx, bucket, key) {
-		r.size = 0
-		return r, nil
-	}
-	return nil, err
-}
-
-func isEmptyObject(ctx context.Context, bucket *blob.Bucket, key string) bool {
-	attributes, err := bucket.Attributes(ctx, key)
-	return err == nil && attributes.Size == 0
+	return r, nil
 }
 
 func (r *rangeReader) Read(p []byte) (int, error) {
@@ -84,7 +100,7 @@ func (r *rangeReader) ReadAt(p []byte, offset int64) (int, error) {
 	n := 0
 	for n < len(p) {
 		position := offset + int64(n)
-		if position < 0 || position >= r.size {
+		if position < 0 || position >= r.version.size {
 			return n, io.EOF
 		}
 		if r.windowStart <= position && position < r.windowEnd() {
@@ -126,43 +142,57 @@ func (r *rangeReader) fillWindow(start, length int64) error {
 		held := len(r.window)
 		dropped, err := r.appendRange(r.windowEnd(), length-int64(held))
 		if !dropped || r.ctx.Err() != nil {
-			return pathError("read", r.name, err)
+			return r.object.failOrMissing(r.ctx, "read", err)
+		}
+		if len(r.window) > held {
+			continue
 		}
 
-		if len(r.window) == held {
-			emptyAttempts++
+		emptyAttempts++
+		if emptyAttempts >= r.object.attempts {
+			return pathError("read", r.object.name, errors.New("the connection drops again and again: "+err.Error()))
 		}
-		if emptyAttempts == maxAttempts {
-			// The cause is not wrapped, or pathError would replace the message with one for that cause.
-			return pathError("read", r.name, errors.New("the connection drops again and again: "+err.Error()))
+		if err := guard.Pause(r.ctx, emptyAttempts); err != nil {
+			return err
 		}
-		time.Sleep(time.Duration(emptyAttempts) * retryPause)
 	}
 }
 
 // appendRange makes one request, and appends to the window all that arrives. If it fails, dropped tells whether the
 // connection was lost, so that another request may succeed.
 func (r *rangeReader) appendRange(start, length int64) (dropped bool, err error) {
-	ctx, cancel := context.WithTimeout(r.ctx, requestTimeout)
+	ctx, cancel := context.WithCancel(r.ctx)
 	defer cancel()
-	body, err := r.bucket.NewRangeReader(ctx, r.key, start, length, nil)
+	body, err := r.object.NewRangeReader(ctx, r.object.key, start, length, nil)
+	if r.version == nil && answerIn(err).status == http.StatusRequestedRangeNotSatisfiable {
+		r.version = new(version) // only an empty object has no range that starts at 0
+		return false, nil
+	}
 	if err != nil {
-		return ctx.Err() != nil, err
+		return false, err
 	}
 	defer func() { _ = body.Close() }() // it was only read
+	defer time.AfterFunc(bodyTimeout, cancel).Stop()
 
-	if r.size == unknownSize {
-		r.size = body.Size()
-		r.modified = body.ModTime()
+	if err := r.checkVersion(versionOf(body)); err != nil {
+		return false, err
 	}
-	if body.Size() != r.size || !body.ModTime().Equal(r.modified) {
-		return false, errors.New("it changed while it was being read; run the command again")
-	}
-
 	held := len(r.window)
-	wanted := int(min(length, r.size-start))
+	wanted := int(min(length, r.version.size-start))
 	r.window = slices.Grow(r.window, wanted)
 	n, err := io.ReadFull(body, r.window[held:held+wanted])
 	r.window = r.window[:held+n]
 	return err != nil, err
+}
+
+func (r *rangeReader) checkVersion(got version) error {
+	switch {
+	case got.size < 0:
+		return errors.New("the store does not say how large it is; it must support range requests")
+	case r.version == nil:
+		r.version = &got
+	case got != *r.version:
+		return errors.New("it changed while it was being read; run the command again")
+	}
+	return nil
 }

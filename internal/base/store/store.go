@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 )
 
 // Store holds files under names whose parts are joined by forward slashes. An error for a missing
@@ -13,7 +14,7 @@ import (
 type Store interface {
 	// Stat describes a file or a folder.
 	Stat(ctx context.Context, name string) (Info, error)
-	// List returns what is directly in a folder, sorted by name.
+	// List returns what is directly in a folder, sorted by name. In a bucket, a file and a folder can share a name.
 	List(ctx context.Context, folder string) ([]Info, error)
 	// Open opens a file for reading. Reads can fail once ctx is done.
 	Open(ctx context.Context, name string) (Reader, error)
@@ -22,17 +23,34 @@ type Store interface {
 	Create(ctx context.Context, name string, durable bool) (Writer, error)
 	// Move renames a file, and replaces any file that has the new name.
 	Move(ctx context.Context, from, to string) error
-	// Delete removes a file or an empty folder, and does nothing to any other name.
+	// CheckMove returns the error that a Move from one folder to another would end in. The second folder need not
+	// exist. It changes nothing.
+	CheckMove(ctx context.Context, fromFolder, toFolder string) error
+	// Delete removes a file, and does nothing to any other name.
 	Delete(ctx context.Context, name string) error
+	// DeleteIfEmpty removes an empty folder, and does nothing to any other name.
+	DeleteIfEmpty(ctx context.Context, folder string) error
 	// DeleteAll removes a folder with all that it holds.
 	DeleteAll(ctx context.Context, folder string) error
 	// Sync makes the changes to a folder's entries survive a loss of power.
 	Sync(ctx context.Context, folder string) error
-	// Lock takes a lock that ends with the process, or fails with ErrLocked.
-	Lock(ctx context.Context, name string) (io.Closer, error)
+	// Lock takes a lock that ends with the process or soon after it, or fails with ErrLocked. The lock's files have
+	// names that start with the given one.
+	Lock(ctx context.Context, name string) (Lock, error)
 	// Resolve returns a name's absolute form, and its target: the same with all links followed. The name need not
 	// exist.
 	Resolve(name string) (absolute, target string)
+}
+
+// Lock keeps other processes out.
+type Lock interface {
+	// Check fails if the lock may have passed to another process. Call it before each change that must be the
+	// holder's alone. It is cheap.
+	Check(ctx context.Context) error
+	// Weakness says why the lock may fail to keep others out, or is "".
+	Weakness() string
+	// Close gives the lock up, and deletes its file.
+	Close() error
 }
 
 // ErrLocked says that someone else holds a lock.
@@ -72,6 +90,26 @@ func ReadFile(ctx context.Context, s Store, name string) ([]byte, error) {
 	}
 	defer r.Close()
 	return io.ReadAll(r)
+}
+
+// CopyTo writes the content of a file to out.
+func CopyTo(ctx context.Context, s Store, out io.Writer, name string) error {
+	in, err := s.Open(ctx, name)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	_, err = io.Copy(out, in)
+	return err
+}
+
+// Exists reports whether there is a file or a folder of that name.
+func Exists(ctx context.Context, s Store, name string) (bool, error) {
+	_, err := s.Stat(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // Put creates a file with what fill writes. If fill fails, no file is left.

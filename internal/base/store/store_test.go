@@ -22,8 +22,8 @@ func TestLocal(t *testing.T) {
 	testStore(t, t.TempDir())
 }
 
-func TestS3(t *testing.T) {
-	testStore(t, storetest.Bucket(t))
+func TestBucket(t *testing.T) {
+	storetest.EachBucket(t, testStore)
 }
 
 // testStore checks what the Store interface promises, in the folder root. Each step uses the files of those before.
@@ -35,10 +35,11 @@ func testStore(t *testing.T, root string) {
 
 	t.Run("write, move and read", s.testRoundTrip)
 	t.Run("abort", s.testAbort)
-	t.Run("delete spares all but files and empty folders", s.testDeleteSpares)
+	t.Run("each delete spares the other kinds", s.testDeleteSpares)
 	t.Run("list", s.testList)
 	t.Run("stat of a folder", s.testStatFolder)
 	t.Run("ranges", s.testRanges)
+	t.Run("lock", s.testLock)
 	t.Run("missing files", s.testMissing)
 	t.Run("list of several pages", s.testLongList)
 	t.Run("delete all", s.testDeleteAll)
@@ -126,6 +127,9 @@ func (s suite) testDeleteSpares(t *testing.T) {
 	must(t, s.Delete(ctx, s.path("a/b")))
 	must(t, s.Delete(ctx, s.path("a/none")))
 	must(t, s.DeleteAll(ctx, s.path("a/none")))
+
+	must(t, s.DeleteIfEmpty(ctx, s.path("a/b")))
+	must(t, s.DeleteIfEmpty(ctx, s.path("a/b/large")))
 
 	if diff := cmp.Diff([]string{"large"}, s.list(t, "a/b")); diff != "" {
 		t.Errorf("a/b (-want +got):\n%s", diff)
@@ -256,17 +260,24 @@ func TestJoin(t *testing.T) {
 	}
 }
 
-func TestLocalLock(t *testing.T) {
-	name := store.Join(t.TempDir(), "work", "lock")
-	first, err := store.Local().Lock(t.Context(), name)
+func (s suite) testLock(t *testing.T) {
+	name := s.path("work/lock")
+	first, err := s.Lock(t.Context(), name)
 	must(t, err)
+	must(t, first.Check(t.Context()))
+	if weakness := first.Weakness(); weakness != "" {
+		t.Errorf("the lock is weak: %s", weakness)
+	}
 
-	if _, err := store.Local().Lock(t.Context(), name); !errors.Is(err, store.ErrLocked) {
+	if _, err := s.Lock(t.Context(), name); !errors.Is(err, store.ErrLocked) {
 		t.Errorf("while it is held: got the error %v, want %v", err, store.ErrLocked)
 	}
 
 	must(t, first.Close())
-	second, err := store.Local().Lock(t.Context(), name)
+	second, err := s.Lock(t.Context(), name)
 	must(t, err)
 	must(t, second.Close())
+	if left := s.list(t, "work"); len(left) > 0 {
+		t.Errorf("the lock has left %v", left)
+	}
 }

@@ -57,8 +57,26 @@ func (f *Finder) listPath(ctx context.Context, name string) ([]*File, error) {
 	if info.Folder {
 		return f.walk(ctx, root, nil)
 	}
-	root.Name = path.Base(absolute)
-	return []*File{root}, nil
+	file := *root
+	file.Name = path.Base(absolute)
+	below, err := f.listNamesake(ctx, root)
+	return append([]*File{&file}, below...), err
+}
+
+// listNamesake lists the folder that has the name of a file. Only a bucket can hold both.
+func (f *Finder) listNamesake(ctx context.Context, file *File) ([]*File, error) {
+	if !store.IsURL(file.Location) {
+		return nil, nil
+	}
+	exists, err := store.Exists(ctx, f.Store, file.Location+"/")
+	mayNotList := errors.Is(err, fs.ErrPermission) // one can have the right to read a file, and no other
+	if err != nil && !mayNotList {
+		return nil, err
+	}
+	if !exists {
+		return nil, nil
+	}
+	return f.walk(ctx, file, nil)
 }
 
 // walk lists a folder and all below it. ancestors holds the real paths of the folders above it, so that a link
@@ -83,7 +101,7 @@ func (f *Finder) walk(ctx context.Context, folder *File, ancestors []string) ([]
 
 	var files []*File
 	for _, entry := range entries {
-		if entry.Name == layout.WorkArea {
+		if layout.IsWork(entry.Name) {
 			continue
 		}
 		file := fileInFolder(folder, entry)
@@ -119,6 +137,8 @@ func fileInFolder(folder *File, entry store.Info) *File {
 	switch {
 	case isLitter(entry.Name):
 		file.Ignored = litterReason
+	case layout.IsEdited(entry.Name):
+		file.Ignored = "an edited file that a rebuild has moved aside; name it to have it read"
 	case entry.Special:
 		file.Ignored = "not a regular file, or a link that leads nowhere"
 	}

@@ -72,7 +72,7 @@ func (n nesting) inCompression() nesting { return nesting{n.archives, n.layers +
 
 func (u *unpacker) readListed(ctx context.Context, file *File) error {
 	if file.Location == "" {
-		return u.readOutermost(ctx, file, u.finder.Stdin)
+		return u.readPipe(ctx, file, u.finder.Stdin)
 	}
 
 	info, err := u.finder.Store.Stat(ctx, file.Location)
@@ -87,7 +87,23 @@ func (u *unpacker) readListed(ctx context.Context, file *File) error {
 
 	if info.Special {
 		file.Location = "" // a pipe can be read only once, so it must go to the spool
+		return u.readPipe(ctx, file, in)
 	}
+	return u.readOutermost(ctx, file, in)
+}
+
+// readPipe is readOutermost for a stream whose reads can block for ever. They are left to a goroutine, so that an
+// interrupted job can still end, and clean up.
+func (u *unpacker) readPipe(ctx context.Context, file *File, stream io.Reader) error {
+	in, out := io.Pipe()
+	defer in.Close()
+	stopWatching := context.AfterFunc(ctx, func() { out.CloseWithError(ctx.Err()) })
+	defer stopWatching()
+
+	go func() {
+		_, err := io.Copy(out, stream)
+		out.CloseWithError(err)
+	}()
 	return u.readOutermost(ctx, file, in)
 }
 

@@ -2,6 +2,11 @@
 // writes them, because package corpus reads them and publish imports corpus.
 package layout
 
+import (
+	"regexp"
+	"strings"
+)
+
 // The files, by their paths in the output folder.
 const (
 	Manifest      = "manifest.json"
@@ -35,4 +40,21 @@ const Tool = "babizoo"
 // TableFolders returns the folders in which readers look for Parquet and JSONL files.
 func TableFolders() []string {
 	return []string{Records, Sequences, Resources, Memnet, MixtureData}
+}
+
+// IsWork reports whether a file or folder of this name holds unfinished work. Beside WorkArea, those are the folders
+// that stand in for it.
+func IsWork(name string) bool {
+	return name == WorkArea || strings.HasPrefix(name, WorkArea+"-")
+}
+
+// Edited ends the name of a file of an output that someone had changed, and that a later job has moved aside. If that
+// name is taken, a number follows, as in README.md.edited-2.
+const Edited = ".edited"
+
+var editedName = regexp.MustCompile(`\.edited(-\d+)?$`)
+
+// IsEdited reports whether a name is that of a file which has been moved aside.
+func IsEdited(name string) bool {
+	return editedName.MatchString(name)
 }

@@ -21,8 +21,11 @@ import (
 // commit that was interrupted.
 type journal struct {
 	Manifest *corpus.Manifest `json:"manifest"`
-	// Stale lists the files of the old output that the new one does not have.
-	Stale []string `json:"stale"`
+	// Old lists the files of the output that is being replaced.
+	Old []corpus.File `json:"old"`
+	// Staged says for each path of the manifest where its file lies, relative to the journal. It leaves out those
+	// that an earlier commit has published.
+	Staged map[string]string `json:"staged"`
 }
 
 // errStagedFileLost ends the message for a file that is neither staged nor published.
@@ -30,96 +33,96 @@ var errStagedFileLost = errors.New("is gone from the work area; run the command 
 
 // commit publishes the staged files that the manifest lists, and then the manifest.
 func (f *Folder) commit(ctx context.Context, m *corpus.Manifest) error {
-	if err := f.checkNothingIsInTheWay(ctx, m.Files); err != nil {
+	if err := f.lock.Check(ctx); err != nil {
+		return err
+	}
+	j := journal{Manifest: m, Old: f.old.Files}
+	if err := f.checkFolders(ctx, j); err != nil {
+		return err
+	}
+	var err error
+	j.Staged, err = f.gatherStaged(ctx, m.Files)
+	if err != nil {
+		return err
+	}
+	// This comes last, so that a file has little time to be edited unseen.
+	foreign, err := f.findForeign(ctx, j)
+	if err != nil {
+		return err
+	}
+	if err := f.checkNothingIsInTheWay(foreign); err != nil {
 		return err
 	}
 
-	j := journal{Manifest: m, Stale: f.stalePaths(m.Files)}
+	if err := f.saveJournal(ctx, j); err != nil {
+		return err
+	}
+	// Stopping from here on would leave the folder without a manifest, so a cancellation is ignored.
+	return f.applyJournal(context.WithoutCancel(ctx), j, foreign)
+}
+
+func (f *Folder) saveJournal(ctx context.Context, j journal) error {
 	text, err := json.Marshal(j)
 	if err != nil {
 		return err
 	}
-	if err := f.syncFolders(ctx, f.Staged(""), m.Files); err != nil {
+	if err := f.syncFolders(ctx, f.area.control, slices.Collect(maps.Values(j.Staged))); err != nil {
 		return err
 	}
-	if err := store.WriteFile(ctx, f.store, f.Work(journalName), text); err != nil {
+	if err := f.lock.Check(ctx); err != nil {
 		return err
 	}
-
-	// Stopping from here on would leave the folder without a manifest, so a cancellation is ignored.
-	return f.applyJournal(context.WithoutCancel(ctx), j)
+	return store.WriteFile(ctx, f.store, f.area.inControl(journalName), text)
 }
 
-// checkNothingIsInTheWay returns a usage error if a new file would replace one that the old manifest does not list.
-func (f *Folder) checkNothingIsInTheWay(ctx context.Context, files []corpus.File) error {
-	ours := pathSet(f.oldFiles)
-	return parallel.Each(ctx, store.Requests, files, func(ctx context.Context, file corpus.File) error {
-		if ours[file.Path] {
-			return nil
-		}
-		name := f.published(file.Path)
-		exists, err := f.exists(ctx, name)
-		if err != nil {
-			return err
-		}
-		if exists {
-			return fault.Usagef("%s is in the way, and is not a file that babizoo wrote; "+
-				"move it, or choose another output folder", name)
-		}
-		return nil
-	})
-}
-
-// stalePaths returns the sorted paths of the old files that are not among the new ones.
-func (f *Folder) stalePaths(newFiles []corpus.File) []string {
-	stale := pathSet(f.oldFiles)
-	for _, file := range newFiles {
-		delete(stale, file.Path)
-	}
-	return slices.Sorted(maps.Keys(stale))
-}
-
-func pathSet(files []corpus.File) map[string]bool {
-	paths := map[string]bool{}
-	for _, file := range files {
-		paths[file.Path] = true
-	}
-	return paths
-}
-
-// resumeCommit finishes an interrupted commit, if there is one.
-func (f *Folder) resumeCommit(ctx context.Context) error {
-	text, err := store.ReadFile(ctx, f.store, f.Work(journalName))
+// resumeCommit finishes an interrupted commit, if there is one. It reports whether that had to be abandoned.
+func (f *Folder) resumeCommit(ctx context.Context) (wasAbandoned bool, err error) {
+	name := f.area.inControl(journalName)
+	text, err := store.ReadFile(ctx, f.store, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return false, nil
 	}
 	if err != nil {
-		return err
+		return false, err
 	}
 	j, ok := decodeJournal(text)
 	if !ok {
-		return fault.Usagef("%s is damaged; remove the output folder, or choose another", f.Work(journalName))
+		return false, fault.Usagef("%s is damaged; remove the output folder, or choose another", name)
 	}
 
-	err = f.applyJournal(ctx, j)
-	if errors.Is(err, errStagedFileLost) {
-		return f.abandonCommit(ctx, j)
+	// Files may have been edited since the interruption.
+	foreign, err := f.findForeign(ctx, j)
+	if err != nil {
+		return false, err
 	}
-	return err
+	err = f.applyJournal(ctx, j, foreign)
+	if errors.Is(err, errStagedFileLost) {
+		return true, f.abandonCommit(ctx, j)
+	}
+	return false, err
 }
 
-// decodeJournal reports false for a damaged journal, and for one whose manifest names a file outside the folder.
+// decodeJournal reports false for a damaged journal, and for one that names a file outside the folder.
 func decodeJournal(text []byte) (journal, bool) {
 	var j journal
 	if err := json.Unmarshal(text, &j); err != nil || j.Manifest == nil {
 		return journal{}, false
 	}
-	for _, file := range j.Manifest.Files {
-		if !fs.ValidPath(file.Path) {
+	names := slices.Concat(pathsOf(j.Manifest.Files), pathsOf(j.Old), slices.Collect(maps.Values(j.Staged)))
+	for _, name := range names {
+		if !fs.ValidPath(name) || name == "." {
 			return journal{}, false
 		}
 	}
 	return j, true
+}
+
+func pathsOf(files []corpus.File) []string {
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths
 }
 
 // abandonCommit deletes what a commit has published so far. It is for a commit that has lost a staged file: the
@@ -130,70 +133,97 @@ func (f *Folder) abandonCommit(ctx context.Context, j journal) error {
 			return err
 		}
 	}
-	return f.store.Delete(ctx, f.Work(journalName))
+	return f.store.Delete(ctx, f.area.inControl(journalName))
 }
 
-// applyJournal replaces the old output with the new one. Every step can be repeated safely, and each is synced
-// before the next depends on it, so a loss of power at any point leaves a commit that can be resumed.
-func (f *Folder) applyJournal(ctx context.Context, j journal) error {
-	if err := f.store.Sync(ctx, f.Work("")); err != nil { // This makes the journal's name durable.
+// applyJournal replaces the old output with the new one, and moves the foreign files aside. Every step can be repeated
+// safely, and each is synced before the next depends on it, so a loss of power at any point leaves a commit that can
+// be resumed.
+func (f *Folder) applyJournal(ctx context.Context, j journal, foreign []string) error {
+	if err := f.store.Sync(ctx, f.area.control); err != nil { // This makes the journal's name durable.
 		return err
 	}
-	if err := f.removeOldOutput(ctx, j.Stale); err != nil {
+	if err := f.removeOldOutput(ctx, j, foreign); err != nil {
 		return err
 	}
-	if err := parallel.Each(ctx, store.Requests, j.Manifest.Files, f.publishFile); err != nil {
+	err := parallel.Each(ctx, store.Requests, j.Manifest.Files, func(ctx context.Context, file corpus.File) error {
+		return f.publishFile(ctx, file, j.Staged[file.Path])
+	})
+	if err != nil {
 		return err
 	}
-	if err := f.syncFolders(ctx, f.name, j.Manifest.Files); err != nil {
+	if err := f.syncFolders(ctx, f.name, pathsOf(j.Manifest.Files)); err != nil {
 		return err
 	}
 	if err := f.publishManifest(ctx, j.Manifest); err != nil {
 		return err
 	}
-	return f.store.Delete(ctx, f.Work(journalName))
+	return f.store.Delete(ctx, f.area.inControl(journalName))
 }
 
 // removeOldOutput deletes the manifest first, so that it never lists a file that is gone or replaced.
-func (f *Folder) removeOldOutput(ctx context.Context, stale []string) error {
+func (f *Folder) removeOldOutput(ctx context.Context, j journal, foreign []string) error {
 	if err := f.remove(ctx, layout.Manifest); err != nil {
 		return err
 	}
 	if err := f.store.Sync(ctx, f.name); err != nil {
 		return err
 	}
+	for _, name := range foreign {
+		if err := f.moveAside(ctx, name); err != nil {
+			return err
+		}
+	}
+
+	isNew := map[string]bool{}
+	for _, file := range j.Manifest.Files {
+		isNew[file.Path] = true
+	}
+	stale := slices.DeleteFunc(pathsOf(j.Old), func(name string) bool { return isNew[name] })
 	return parallel.Each(ctx, store.Requests, stale, f.remove)
 }
 
-// remove deletes a file of the output, and the folders that this leaves empty. It ignores a name that leads
-// outside the output folder.
+// remove deletes a file of the output, and the folders that this leaves empty.
 func (f *Folder) remove(ctx context.Context, name string) error {
-	if !fs.ValidPath(name) {
-		return nil
+	if err := f.lock.Check(ctx); err != nil {
+		return err
 	}
-	for ; name != "."; name = path.Dir(name) {
-		if err := f.store.Delete(ctx, f.published(name)); err != nil {
+	if err := f.store.Delete(ctx, f.publishedName(name)); err != nil {
+		return err
+	}
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		if err := f.store.DeleteIfEmpty(ctx, f.publishedName(folder)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// publishFile moves a staged file into place. One that is no longer staged must be there already.
-func (f *Folder) publishFile(ctx context.Context, file corpus.File) error {
-	err := f.store.Move(ctx, f.Staged(file.Path), f.published(file.Path))
-	if !errors.Is(err, fs.ErrNotExist) {
-		return err
+// publishFile moves a staged file into place. One that is not staged, or no longer, must be there already.
+func (f *Folder) publishFile(ctx context.Context, file corpus.File, staged string) error {
+	if staged != "" {
+		err := f.move(ctx, f.area.inControl(staged), f.publishedName(file.Path))
+		if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
+	return f.checkIsPublished(ctx, file)
+}
 
-	isPublished, err := f.hasChecksum(ctx, f.published(file.Path), file.SHA256)
-	if err != nil {
+func (f *Folder) checkIsPublished(ctx context.Context, file corpus.File) error {
+	isPublished, err := f.hasChecksum(ctx, f.publishedName(file.Path), file.SHA256)
+	if err != nil || isPublished {
 		return err
 	}
-	if !isPublished {
-		return fmt.Errorf("%s %w", file.Path, errStagedFileLost)
+	return fmt.Errorf("%s %w", file.Path, errStagedFileLost)
+}
+
+// move moves a file, unless the folder has passed to another job.
+func (f *Folder) move(ctx context.Context, from, to string) error {
+	if err := f.lock.Check(ctx); err != nil {
+		return err
 	}
-	return nil
+	return f.store.Move(ctx, from, to)
 }
 
 // publishManifest writes the manifest in the work area and moves it, so that a crash leaves no temporary file
@@ -203,20 +233,21 @@ func (f *Folder) publishManifest(ctx context.Context, m *corpus.Manifest) error 
 	if err != nil {
 		return err
 	}
-	if err := store.WriteFile(ctx, f.store, f.Staged(layout.Manifest), append(text, '\n')); err != nil {
+	staged := f.area.inControl(f.ownName(layout.Manifest))
+	if err := store.WriteFile(ctx, f.store, staged, append(text, '\n')); err != nil {
 		return err
 	}
-	if err := f.store.Move(ctx, f.Staged(layout.Manifest), f.published(layout.Manifest)); err != nil {
+	if err := f.move(ctx, staged, f.publishedName(layout.Manifest)); err != nil {
 		return err
 	}
 	return f.store.Sync(ctx, f.name)
 }
 
-// syncFolders syncs root, and the folders between it and the files.
-func (f *Folder) syncFolders(ctx context.Context, root string, files []corpus.File) error {
+// syncFolders syncs root, and the folders between it and the named files.
+func (f *Folder) syncFolders(ctx context.Context, root string, files []string) error {
 	folders := map[string]bool{".": true}
 	for _, file := range files {
-		for folder := path.Dir(file.Path); !folders[folder]; folder = path.Dir(folder) {
+		for folder := path.Dir(file); !folders[folder]; folder = path.Dir(folder) {
 			folders[folder] = true
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
@@ -74,33 +75,74 @@ func TestFinishSortsTheFiles(t *testing.T) {
 	}
 }
 
-func TestALostStagedFileEmptiesTheFolder(t *testing.T) {
+func TestALostStagedFileLeavesTheOldOutput(t *testing.T) {
 	ctx := testContext(t)
-	folder := published(t, ct.Files{"a": "old"}).Write(t)
+	before := published(t, ct.Files{"a": "old"})
+	folder := before.Write(t)
 	f, err := claim(ctx, folder)
 	ct.Must(t, err)
 	staged, err := stage(ctx, f, corpus.File{Path: "a"}, "new")
 	ct.Must(t, err)
+	ct.Must(t, os.Remove(f.Staged("a")))
 
 	m := publish.NewManifest(layout.KindCorpus, nil)
-	m.Files = []corpus.File{staged, {Path: "lost"}}
+	m.Files = []corpus.File{staged}
 	err = f.Finish(ctx, m, nil)
-	f.Release(ctx, false)
-	if err == nil || !strings.Contains(err.Error(), "lost is gone from the work area") {
+	f.Release(ctx)
+	if err == nil || !strings.Contains(err.Error(), "a is gone from the work area") {
 		t.Fatalf("got %v, want that the file is gone", err)
 	}
+	checkFolder(t, folder, before)
+}
 
-	f, err = claim(ctx, folder)
+// failingMoves is a store on which no file can be moved.
+type failingMoves struct{ store.Store }
+
+func (failingMoves) Move(context.Context, string, string) error { return syscall.EIO }
+
+// interruptedCommit returns a folder whose commit has failed after the old manifest was deleted.
+func interruptedCommit(t *testing.T, oldFiles, newFiles ct.Files) string {
+	t.Helper()
+	folder := published(t, oldFiles).Write(t)
+	err := replace(store.Override(t.Context(), failingMoves{store.Local()}), folder, newFiles)
+	if !errors.Is(err, syscall.EIO) {
+		t.Fatalf("got %v, want the failure of a move", err)
+	}
+	return folder
+}
+
+func TestACommitWhoseFilesAreLostIsAbandoned(t *testing.T) {
+	folder := interruptedCommit(t, ct.Files{"a": "old"}, ct.Files{"a": "new"})
+	ct.Must(t, os.RemoveAll(filepath.Join(folder, layout.WorkArea, "new")))
+	ct.Must(t, os.WriteFile(filepath.Join(folder, "notes.txt"), []byte("mine"), 0o666))
+
+	ct.Must(t, replace(testContext(t), folder, ct.Files{"b": "newer"}))
+
+	want := published(t, ct.Files{"b": "newer"})
+	want["notes.txt"] = "mine"
+	checkFolder(t, folder, want)
+}
+
+func TestAFileThatIsEditedBeforeACommitIsResumedIsKept(t *testing.T) {
+	folder := interruptedCommit(t, ct.Files{"a": "old"}, ct.Files{"a": "new"})
+	ct.Must(t, os.WriteFile(filepath.Join(folder, "a"), []byte("odd"), 0o666))
+
+	f, err := claim(testContext(t), folder)
 	ct.Must(t, err)
-	f.Release(ctx, false)
-	checkFolder(t, folder, ct.Files{})
+	f.Release(testContext(t))
+
+	want := published(t, ct.Files{"a": "new"})
+	want["a.edited"] = "odd"
+	checkFolder(t, folder, want)
 }
 
 // After any failure, the next Claim finds the old output or completes the new one.
 func TestAnInterruptedCommitIsResumed(t *testing.T) {
 	files := ct.Files{"a": "new", "added/c": "new"}
 	oldOutput := published(t, ct.Files{"a": "old", "gone/b": "old"})
+	oldOutput["gone/b"] = "edited"
 	newOutput := published(t, files)
+	newOutput["gone/b.edited"] = "edited"
 
 	storetest.EachFailure(t, func(ctx context.Context, failure string) {
 		folder := oldOutput.Write(t)
@@ -113,7 +155,7 @@ func TestAnInterruptedCommitIsResumed(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: the next claim failed: %v", failure, err)
 		}
-		f.Release(testContext(t), false)
+		f.Release(testContext(t))
 
 		got := ct.Load(t, os.DirFS(folder))
 		if replaceErr != nil && maps.Equal(got, oldOutput) {

@@ -34,6 +34,7 @@ type Card struct {
 // Finish publishes the staged files that the manifest lists. It adds the dataset card, unless that is nil,
 // sorts the manifest's files, and commits.
 func (f *Folder) Finish(ctx context.Context, m *corpus.Manifest, card *Card) error {
+	f.finishing = true
 	sortFiles(m) // The card lists the shards in this order.
 	if card != nil {
 		file, err := f.stageCard(ctx, m, card)
@@ -43,7 +44,12 @@ func (f *Folder) Finish(ctx context.Context, m *corpus.Manifest, card *Card) err
 		m.Files = append(m.Files, file)
 		sortFiles(m)
 	}
-	return f.commit(ctx, m)
+	if err := f.commit(ctx, m); err != nil {
+		return err
+	}
+	f.published = true
+	f.warnOfLosses(m)
+	return nil
 }
 
 func (f *Folder) stageCard(ctx context.Context, m *corpus.Manifest, card *Card) (corpus.File, error) {

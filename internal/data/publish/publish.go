@@ -1,5 +1,5 @@
-// Package publish replaces the content of an output folder, in such a way that a folder with a manifest is always
-// complete.
+// Package publish replaces the content of an output folder. A folder with a manifest is always complete, and no file
+// is deleted or overwritten unless babizoo wrote it and nobody has changed it.
 //
 // A job calls Claim, writes its files with Begin, BeginTable or Stage, and calls Finish. Until then the new files
 // lie in the folder's work area, and the earlier output is untouched. Release or Leave gives the folder up.
@@ -7,104 +7,183 @@ package publish
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
-	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/unified"
 )
 
-// The entries of the work area that this package owns.
-const (
-	lockName    = "lock"
-	journalName = "journal.json"
-	spoolName   = "spool"
-	stagedName  = "new"
-)
+// Target is the output that a job wants to write.
+type Target struct {
+	// Name is the output folder.
+	Name string
+	// Kind is that of the manifest.
+	Kind string
+	// Inputs are the files and folders that the job reads.
+	Inputs []string
+	// WorkDir, if set, is the folder that takes the bulk of the work area.
+	WorkDir string
+}
 
 // Folder is an output folder that is being written.
 type Folder struct {
-	store store.Store
-	name  string
-	lock  io.Closer
-	// created says that the folder did not exist before Claim.
-	created bool
-	// oldFiles are the files of the output that is being replaced.
-	oldFiles []corpus.File
+	*state
+	// part is set in the result of ForPart.
+	part string
 }
 
-// Claim locks the folder for an output of the given kind, and finishes a commit that was interrupted there. It
-// refuses a folder that holds one of the inputs, or anything but an earlier output of the same kind.
-func Claim(ctx context.Context, s store.Store, name, kind string, inputs []string) (*Folder, error) {
-	if name == "" {
+// state is what a Folder shares with those that its ForPart returns.
+type state struct {
+	store store.Store
+	name  string
+	area  workArea
+	// id keeps this job's files apart from those of any other, which may be running still if it has lost its lease.
+	id string
+	// staged maps the path of each file that is ready for the commit to where it lies.
+	staged sync.Map
+
+	lock store.Lock
+	// created says that the folder did not exist before Claim.
+	created bool
+	// old is the manifest of the output that is being replaced. It is empty if there is none.
+	old corpus.Manifest
+	// foundWork says that an earlier job had left work behind.
+	foundWork bool
+	// hasPlan says that this job has saved a plan.
+	hasPlan bool
+	// finishing says that Finish has been called, and published that it has succeeded.
+	finishing, published bool
+	warnings             []unified.Finding
+}
+
+// Visit returns a folder without locking it, so that several processes can stage files in it at once. Another
+// process claims the folder and commits them.
+func Visit(t Target) *Folder {
+	s := &state{store: store.Any(), name: filepath.ToSlash(t.Name), id: rand.Text()}
+	s.area = locateWorkArea(s.store, s.name, filepath.ToSlash(t.WorkDir))
+	return &Folder{state: s}
+}
+
+// Claim locks the folder, and finishes a commit that was interrupted there. It refuses a folder that holds one of the
+// inputs, or anything but an earlier output of the same kind.
+func Claim(ctx context.Context, t Target) (*Folder, error) {
+	if t.Name == "" {
 		return nil, fault.Usagef("name the output folder, with -o")
 	}
-	f := &Folder{store: s, name: name}
-	if err := f.checkInputsAreOutside(inputs); err != nil {
+	f := Visit(t)
+	if err := f.checkIsApartFrom(t); err != nil {
 		return nil, err
 	}
-	if err := f.inspectBeforeLocking(ctx, kind); err != nil {
+	if err := f.inspectBeforeLocking(ctx, t.Kind); err != nil {
 		return nil, err
 	}
-
-	lock, err := s.Lock(ctx, f.Work(lockName))
-	if errors.Is(err, store.ErrLocked) {
-		return nil, fault.Usagef("another babizoo is writing to %s", name)
-	}
-	if err != nil {
+	if err := f.takeLock(ctx); err != nil {
 		return nil, err
 	}
-	f.lock = lock
-
-	if err := f.resumeCommit(ctx); err != nil {
-		f.Leave(ctx)
-		return nil, err
-	}
-	if err := f.inspect(ctx, kind); err != nil {
-		f.Leave(ctx)
+	if err := f.takeOver(ctx, t.Kind); err != nil {
+		f.unlock(ctx)
 		return nil, err
 	}
 	return f, nil
 }
 
-// Visit returns a folder without locking it, so that several processes can stage files in it at once. Another
-// process claims the folder and commits them.
-func Visit(s store.Store, name string) *Folder { return &Folder{store: s, name: name} }
-
-func (f *Folder) checkInputsAreOutside(inputs []string) error {
-	_, folder := f.store.Resolve(f.name)
-	prefix := strings.TrimSuffix(folder, "/") + "/"
-	for _, input := range inputs {
-		_, target := f.store.Resolve(input)
-		if strings.HasPrefix(target+"/", prefix) {
+func (f *Folder) checkIsApartFrom(t Target) error {
+	for _, input := range t.Inputs {
+		if f.contains(input) {
 			return fault.Usagef("the output folder %s is, or holds, the input %s; choose another", f.name, input)
 		}
 	}
+	if t.WorkDir != "" && f.contains(t.WorkDir) {
+		return fault.Usagef("--work-dir %s lies in the output folder; name a folder outside it", t.WorkDir)
+	}
 	return nil
+}
+
+// contains reports whether a name leads to the folder, or into it.
+func (f *Folder) contains(name string) bool {
+	_, folder := f.store.Resolve(f.name)
+	_, target := f.store.Resolve(name)
+	return strings.HasPrefix(target+"/", strings.TrimSuffix(folder, "/")+"/")
 }
 
 // inspectBeforeLocking refuses a folder of the user's before a lock file is made in it. A folder with a work area
 // passes: it may be in the middle of a commit, and so can be inspected only under the lock.
 func (f *Folder) inspectBeforeLocking(ctx context.Context, kind string) error {
-	hasWorkArea, err := f.exists(ctx, f.Work(""))
-	if err != nil {
+	hasWorkArea, err := store.Exists(ctx, f.store, f.area.control)
+	if err != nil || hasWorkArea {
 		return err
 	}
-	if hasWorkArea {
-		return nil
+	inspectErr := f.inspect(ctx, kind)
+	if !errors.Is(inspectErr, fault.ErrUsage) {
+		return inspectErr
+	}
+
+	// Another job may have begun in the meantime, and what was seen be the middle of its commit.
+	hasWorkArea, err = store.Exists(ctx, f.store, f.area.control)
+	if err != nil || hasWorkArea {
+		return err
 	}
 	return f.inspect(ctx, kind)
 }
 
-// inspect checks that the folder is missing, is empty, or holds an output of the given kind. It sets created and
-// oldFiles.
+func (f *Folder) takeLock(ctx context.Context) error {
+	lock, err := f.store.Lock(ctx, f.area.inControl(lockName))
+	if errors.Is(err, store.ErrLocked) {
+		return fault.Usagef("another babizoo is writing to %s%s", f.name, lockAdvice(f.name))
+	}
+	if err != nil {
+		return err
+	}
+
+	f.lock = lock
+	if weakness := lock.Weakness(); weakness != "" {
+		f.warn(f.name, "no-lock", "%s, so a second job may not be kept out; run one at a time", weakness)
+	}
+	return nil
+}
+
+func lockAdvice(name string) string {
+	if store.IsURL(name) {
+		return "; if that one was killed, its lease runs out within a minute"
+	}
+	return ""
+}
+
+// takeOver deals with what earlier jobs have left in a folder that has just been locked.
+func (f *Folder) takeOver(ctx context.Context, kind string) error {
+	wasAbandoned, err := f.resumeCommit(ctx)
+	if err != nil {
+		return err
+	}
+	// After that, the user's files may be all that is left. They do not show that the folder was ours.
+	if !wasAbandoned {
+		if err := f.inspect(ctx, kind); err != nil {
+			return err
+		}
+	}
+	if err := f.checkPlanSurvives(ctx, kind); err != nil {
+		return err
+	}
+	if err := f.deleteOneRunWork(ctx); err != nil {
+		return err
+	}
+	f.foundWork, err = f.hasLastingWork(ctx)
+	return err
+}
+
+// inspect checks that the folder is missing, is empty, or holds an output of the given kind. It sets created and old.
 func (f *Folder) inspect(ctx context.Context, kind string) error {
+	f.old = corpus.Manifest{}
 	info, err := f.store.Stat(ctx, f.name)
 	if errors.Is(err, fs.ErrNotExist) {
 		f.created = true
@@ -121,7 +200,7 @@ func (f *Folder) inspect(ctx context.Context, kind string) error {
 	if err != nil {
 		return err
 	}
-	hasContent := slices.ContainsFunc(entries, func(entry store.Info) bool { return entry.Name != layout.WorkArea })
+	hasContent := slices.ContainsFunc(entries, func(entry store.Info) bool { return !layout.IsWork(entry.Name) })
 	if !hasContent {
 		return nil
 	}
@@ -144,67 +223,30 @@ func (f *Folder) readOldManifest(ctx context.Context, kind string) error {
 		return fault.Usagef("the output folder %s holds an output of the kind %q, "+
 			"which one of the kind %q does not replace; choose another", f.name, old.Manifest.Kind, kind)
 	}
-	f.oldFiles = old.Manifest.Files
+	f.old = old.Manifest
 	return nil
 }
 
-func (f *Folder) exists(ctx context.Context, name string) (bool, error) {
-	_, err := f.store.Stat(ctx, name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+// checkPlanSurvives refuses to put anything but a corpus in the place of one that a cluster is building.
+func (f *Folder) checkPlanSurvives(ctx context.Context, kind string) error {
+	if kind == layout.KindCorpus {
+		return nil
 	}
-	if err != nil {
-		return false, err
+	hasPlan, err := store.Exists(ctx, f.store, f.Plan())
+	if err != nil || !hasPlan {
+		return err
 	}
-	return true, nil
+	return fault.Usagef("the output folder %s holds the plan of an unfinished build; choose another", f.name)
 }
 
-// Work returns the full name of an entry of the work area, or for "" that of the work area itself.
-func (f *Folder) Work(name string) string { return store.Join(f.name, layout.WorkArea, name) }
+// publishedName returns where a file of the output lies after the commit.
+func (f *Folder) publishedName(path string) string { return store.Join(f.name, path) }
 
-// Spool returns the folder for unpacked and decoded inputs, which no later run reuses.
-func (f *Folder) Spool() string { return f.Work(spoolName) }
+// Warnings returns what the user should know about the folder, and about what was replaced in it.
+func (f *Folder) Warnings() []unified.Finding { return f.warnings }
 
-// Staged returns where a file of the output lies until the commit.
-func (f *Folder) Staged(name string) string { return f.Work(stagedName + "/" + name) }
-
-// published returns where a file of the output lies after the commit.
-func (f *Folder) published(name string) string { return store.Join(f.name, name) }
-
-// Release unlocks the folder and deletes the work area. It keeps the work area, apart from the spool, if keepWork
-// is set or a commit is unfinished. Failures are ignored, since what is left behind does no harm.
-func (f *Folder) Release(ctx context.Context, keepWork bool) {
-	ctx = context.WithoutCancel(ctx)
-	_ = f.store.DeleteAll(ctx, f.Spool())
-	if !keepWork {
-		f.clearWorkArea(ctx)
-	}
-	f.Leave(ctx)
-}
-
-// clearWorkArea deletes all in the work area but the lock, which keeps the next job out until the rest is gone. It
-// deletes nothing if there may be a journal, because the next Claim needs the staged files to finish that commit.
-func (f *Folder) clearWorkArea(ctx context.Context) {
-	hasJournal, err := f.exists(ctx, f.Work(journalName))
-	if err != nil || hasJournal {
-		return
-	}
-	entries, _ := f.store.List(ctx, f.Work(""))
-	for _, entry := range entries {
-		if entry.Name != lockName {
-			_ = f.store.DeleteAll(ctx, f.Work(entry.Name))
-		}
-	}
-}
-
-// Leave unlocks the folder and keeps all work, for other processes to go on with. It removes the work area if that
-// is empty, and then the folder if Claim made it and it is empty too.
-func (f *Folder) Leave(ctx context.Context) {
-	ctx = context.WithoutCancel(ctx)
-	_ = f.store.Delete(ctx, f.Work(lockName))
-	_ = f.lock.Close()
-	_ = f.store.Delete(ctx, f.Work(""))
-	if f.created {
-		_ = f.store.Delete(ctx, f.name)
-	}
+func (f *Folder) warn(file, rule, format string, args ...any) {
+	finding := findings.InFile(file, rule, format, args...)
+	finding.Severity = unified.Warning
+	f.warnings = append(f.warnings, *finding)
 }

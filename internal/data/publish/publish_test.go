@@ -25,7 +25,7 @@ import (
 func testContext(t *testing.T) context.Context { return storetest.WithoutSync(t.Context()) }
 
 func claim(ctx context.Context, folder string) (*publish.Folder, error) {
-	return publish.Claim(ctx, store.Any(), filepath.ToSlash(folder), layout.KindCorpus, nil)
+	return publish.Claim(ctx, publish.Target{Name: folder, Kind: layout.KindCorpus})
 }
 
 // mustClaim claims a folder until the end of the test.
@@ -34,7 +34,7 @@ func mustClaim(t *testing.T, folder string) *publish.Folder {
 	ctx := testContext(t)
 	f, err := claim(ctx, folder)
 	ct.Must(t, err)
-	t.Cleanup(func() { f.Release(ctx, false) })
+	t.Cleanup(func() { f.Release(ctx) })
 	return f
 }
 
@@ -51,8 +51,11 @@ func replace(ctx context.Context, folder string, files ct.Files) error {
 	if err != nil {
 		return err
 	}
-	defer f.Release(ctx, false)
+	defer f.Release(ctx)
+	return publishFiles(ctx, f, files)
+}
 
+func publishFiles(ctx context.Context, f *publish.Folder, files ct.Files) error {
 	m := publish.NewManifest(layout.KindCorpus, nil)
 	for name, content := range files {
 		entry, err := stage(ctx, f, corpus.File{Path: name, Kind: corpus.KindText}, content)
@@ -128,13 +131,13 @@ func TestClaimRefusesAFolderAndLeavesItAlone(t *testing.T) {
 func TestClaimRefusesAFolderThatHoldsAnInput(t *testing.T) {
 	out := filepath.ToSlash(t.TempDir()) + "/out"
 	for _, input := range []string{out, out + "/a/b.txt"} {
-		_, err := publish.Claim(testContext(t), store.Any(), out, layout.KindCorpus, []string{input})
+		_, err := publish.Claim(testContext(t), publish.Target{Name: out, Inputs: []string{input}})
 		checkUsageError(t, err, "is, or holds, the input")
 	}
 
-	f, err := publish.Claim(testContext(t), store.Any(), out, layout.KindCorpus, []string{out + "-sources"})
+	f, err := publish.Claim(testContext(t), publish.Target{Name: out, Inputs: []string{out + "-sources"}})
 	ct.Must(t, err)
-	f.Release(testContext(t), false)
+	f.Release(testContext(t))
 }
 
 func TestAFolderHasOneWriter(t *testing.T) {
@@ -142,35 +145,6 @@ func TestAFolderHasOneWriter(t *testing.T) {
 	mustClaim(t, folder)
 	_, err := claim(testContext(t), folder)
 	checkUsageError(t, err, "another babizoo is writing")
-}
-
-func TestRelease(t *testing.T) {
-	tests := []struct {
-		name     string
-		keepWork bool
-		want     ct.Files
-	}{
-		{name: "discarding the work", keepWork: false, want: ct.Files{}},
-		{name: "keeping the work", keepWork: true, want: ct.Files{"out/.babizoo/new/a": "staged"}},
-	}
-	for _, test := range tests {
-		t.Run(test.name, func(t *testing.T) {
-			ctx := testContext(t)
-			parent := t.TempDir()
-			f, err := claim(ctx, filepath.Join(parent, "out"))
-			ct.Must(t, err)
-			_, err = stage(ctx, f, corpus.File{Path: "a"}, "staged")
-			ct.Must(t, err)
-			ct.Must(t, store.WriteFile(ctx, store.Any(), f.Spool()+"/copy", []byte("spooled")))
-
-			f.Release(ctx, test.keepWork)
-
-			checkFolder(t, parent, test.want)
-			if !test.keepWork {
-				checkMissing(t, filepath.Join(parent, "out"))
-			}
-		})
-	}
 }
 
 func TestStageDescribesTheFile(t *testing.T) {
@@ -204,7 +178,7 @@ func TestHolds(t *testing.T) {
 			if test.published != "" {
 				ct.Must(t, replace(ctx, folder, ct.Files{"a": test.published}))
 			}
-			f := mustClaim(t, folder)
+			f := mustClaim(t, folder).ForPart("key")
 			entry, err := stage(ctx, f, corpus.File{Path: "a"}, "right")
 			ct.Must(t, err)
 			ct.Must(t, os.Remove(f.Staged("a")))

@@ -5,10 +5,44 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"path"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/store"
 )
+
+// ForPart returns the folder as one part sees it. key is a hash of all that the part's work depends on, and goes into
+// the names of its staged files. So they can outlast the job, and a late worker of an older plan replaces none of them.
+func (f *Folder) ForPart(key string) *Folder { return &Folder{state: f.state, part: key} }
+
+// nameToStage returns the name within the work area under which this Folder stages the file of a path.
+func (f *Folder) nameToStage(file string) string {
+	if f.part == "" {
+		return f.ownName(file)
+	}
+	return path.Join(partsName, file) + "." + f.part
+}
+
+// ownName returns a name within the work area that no other job uses.
+func (f *Folder) ownName(file string) string { return path.Join(newName, f.id, file) }
+
+// stagedName returns the name within the work area of a file that this job has staged, or that Holds has found staged.
+// For any other it returns "".
+func (f *Folder) stagedName(file string) string {
+	found, _ := f.staged.Load(file)
+	name, _ := found.(string)
+	return name
+}
+
+// Staged returns where a staged file lies until the commit.
+func (f *Folder) Staged(file string) string { return f.area.inBulk(f.stagedName(file)) }
+
+// create starts the staged file of a path.
+func (f *Folder) create(ctx context.Context, file string, durable bool) (store.Writer, error) {
+	name := f.nameToStage(file)
+	f.staged.Store(file, name)
+	return f.store.Create(ctx, f.area.inBulk(name), durable)
+}
 
 // Staging is a file of the output that is being written in the work area.
 type Staging struct {
@@ -21,7 +55,7 @@ type Staging struct {
 // should defer Abort.
 func (f *Folder) Begin(ctx context.Context, entry corpus.File) (*Staging, error) {
 	const durable = true
-	out, err := f.store.Create(ctx, f.Staged(entry.Path), durable)
+	out, err := f.create(ctx, entry.Path, durable)
 	if err != nil {
 		return nil, err
 	}
@@ -66,51 +100,47 @@ func (f *Folder) Stage(
 // synced, so a later run must ask Holds whether it survived.
 func (f *Folder) Scratch(ctx context.Context, name string, fill func(io.Writer) error) (corpus.File, error) {
 	const durable = false
-	checksum := NewChecksum()
-	err := store.Put(ctx, f.store, f.Staged(name), durable, func(out io.Writer) error {
-		return fill(io.MultiWriter(out, checksum))
-	})
-	return corpus.File{Path: name, Rows: 1, Bytes: checksum.Bytes, SHA256: checksum.Hex()}, err
-}
+	out, err := f.create(ctx, name, durable)
+	if err != nil {
+		return corpus.File{}, err
+	}
+	file := &Staging{out: out, checksum: NewChecksum(), entry: corpus.File{Path: name}}
+	defer file.Abort()
 
-// OpenStaged opens a staged file for reading.
-func (f *Folder) OpenStaged(ctx context.Context, entry corpus.File) (store.Reader, error) {
-	return f.store.Open(ctx, f.Staged(entry.Path))
+	if err := fill(file); err != nil {
+		return corpus.File{}, err
+	}
+	return file.Finish(1)
 }
 
 // Holds reports whether a manifest may list the entry: a file with its checksum is staged, or an earlier commit has
 // published one.
 func (f *Folder) Holds(ctx context.Context, entry corpus.File) (bool, error) {
-	isStaged, err := f.hasChecksum(ctx, f.Staged(entry.Path), entry.SHA256)
-	if err != nil || isStaged {
-		return isStaged, err
+	name := f.nameToStage(entry.Path)
+	isStaged, err := f.hasChecksum(ctx, f.area.inBulk(name), entry.SHA256)
+	if err != nil {
+		return false, err
+	}
+	if isStaged {
+		f.staged.Store(entry.Path, name)
+		return true, nil
 	}
 
-	isPublished, err := f.hasChecksum(ctx, f.published(entry.Path), entry.SHA256)
-	if err != nil || !isPublished {
-		return false, err
-	}
-	// The commit would move a staged file with other bytes over the right one.
-	if err := f.store.Delete(ctx, f.Staged(entry.Path)); err != nil {
-		return false, err
-	}
-	return true, nil
+	f.staged.Delete(entry.Path)
+	return f.hasChecksum(ctx, f.publishedName(entry.Path), entry.SHA256)
 }
 
 // hasChecksum reports whether a file exists and has the given SHA-256.
 func (f *Folder) hasChecksum(ctx context.Context, name, want string) (bool, error) {
-	in, err := f.store.Open(ctx, name)
+	got, err := f.checksumOf(ctx, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	if err != nil {
-		return false, err
-	}
-	defer in.Close()
+	return err == nil && got == want, err
+}
 
+func (f *Folder) checksumOf(ctx context.Context, name string) (string, error) {
 	checksum := NewChecksum()
-	if _, err := io.Copy(checksum, in); err != nil {
-		return false, err
-	}
-	return checksum.Hex() == want, nil
+	err := store.CopyTo(ctx, f.store, checksum, name)
+	return checksum.Hex(), err
 }

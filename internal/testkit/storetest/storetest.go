@@ -4,7 +4,6 @@ package storetest
 import (
 	"context"
 	"fmt"
-	"io"
 	"io/fs"
 	"math/bits"
 	"sync"
@@ -103,7 +102,7 @@ func (f *failing) Open(ctx context.Context, name string) (store.Reader, error) {
 	return &failingReader{Reader: r, store: f, name: name}, nil
 }
 
-func (f *failing) Lock(ctx context.Context, name string) (io.Closer, error) {
+func (f *failing) Lock(ctx context.Context, name string) (store.Lock, error) {
 	if err := f.next(name); err != nil {
 		return nil, err
 	}
@@ -133,6 +132,20 @@ func (f *failing) Delete(ctx context.Context, name string) error {
 		return err
 	}
 	return f.Store.Delete(ctx, name)
+}
+
+func (f *failing) CheckMove(ctx context.Context, fromFolder, toFolder string) error {
+	if err := f.next(toFolder); err != nil {
+		return err
+	}
+	return f.Store.CheckMove(ctx, fromFolder, toFolder)
+}
+
+func (f *failing) DeleteIfEmpty(ctx context.Context, name string) error {
+	if err := f.next(name); err != nil {
+		return err
+	}
+	return f.Store.DeleteIfEmpty(ctx, name)
 }
 
 func (f *failing) DeleteAll(ctx context.Context, name string) error {

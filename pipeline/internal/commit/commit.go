@@ -4,7 +4,6 @@ package commit
 
 import (
 	"context"
-	"errors"
 	"io"
 	"strings"
 
@@ -55,21 +54,12 @@ func (o Output) AddRejects(ctx context.Context) error {
 	entry := corpus.File{Path: layout.Rejects, Kind: corpus.KindRejects}
 	return o.add(ctx, entry, func(out io.Writer) (int64, error) {
 		for _, share := range shares {
-			if err := o.copyStaged(ctx, out, share); err != nil {
+			if err := store.CopyTo(ctx, store.Any(), out, o.Folder.Staged(share.Path)); err != nil {
 				return 0, err
 			}
 		}
 		return rows, nil
 	})
-}
-
-func (o Output) copyStaged(ctx context.Context, out io.Writer, file corpus.File) error {
-	in, err := o.Folder.OpenStaged(ctx, file)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, in.Close())
 }
 
 // AddStatistics merges the parts' count files, writes the figures, and returns them. It must follow AddShards.

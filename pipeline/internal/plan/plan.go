@@ -31,6 +31,9 @@ type Plan struct {
 	Program string
 	// Output is for the caller to set. Planning does not use it.
 	Output Output
+
+	// ID and WorkDir are set in a saved plan. The first is its own, and the second the absolute form of --work-dir.
+	ID, WorkDir string
 }
 
 // Output holds the options that the steps after the plan need.

@@ -3,10 +3,11 @@ package plan
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/gob"
 	"errors"
-	"io"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
@@ -14,34 +15,47 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/version"
+	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 )
 
 // A saved plan is the version of its writer, and then the Plan. It is gob and not JSON, which would change a file's
-// name that is not UTF-8. It lies in the spool, and so ends with the unpacked files that it refers to.
+// name that is not UTF-8.
 
-// spoolMarker stands for the spool in a saved location, since another machine may know the output folder by
-// another name. No file's name can hold it.
+// spoolMarker stands for the folder of the plans' spools in a saved location, since another machine may know the output
+// folder by another name. No file's name can hold it.
 const spoolMarker = "\x00"
 
-func savedName(spool string) string { return store.Join(spool, "plan") }
+// Save stores a plan that was made with the folder's PlanSpool. It changes the plan's locations to their saved form, so
+// the plan is of no further use.
+func (p *Plan) Save(ctx context.Context, folder *publish.Folder, workDir string) error {
+	p.ID = rand.Text()
+	p.WorkDir = portable(filepath.ToSlash(workDir), folder.Planned())
+	p.changeLocations(func(location string) string { return portable(location, folder.Planned()) })
 
-// Discard deletes the plan that is saved in a spool, if there is one.
-func Discard(ctx context.Context, spool string) error {
-	return store.Any().Delete(ctx, savedName(spool))
+	var saved bytes.Buffer
+	encoder := gob.NewEncoder(&saved)
+	if err := errors.Join(encoder.Encode(version.Number), encoder.Encode(p)); err != nil {
+		return err
+	}
+	return folder.SavePlan(ctx, saved.Bytes())
 }
 
-// Save stores the plan in the spool that it was made with. It changes the plan's locations to their saved form, so
-// the plan is of no further use.
-func (p *Plan) Save(ctx context.Context, spool string) error {
-	p.changeLocations(func(location string) string { return portable(location, spool) })
-	return store.Put(ctx, store.Any(), savedName(spool), true, func(out io.Writer) error {
-		encoder := gob.NewEncoder(out)
-		if err := encoder.Encode(version.Number); err != nil {
-			return err
-		}
-		return encoder.Encode(p)
-	})
+// Target describes the output of a plan that is saved in the folder out.
+func (p *Plan) Target(out string) publish.Target {
+	return publish.Target{Name: out, Kind: layout.KindCorpus, WorkDir: p.WorkDir}
+}
+
+// CheckIsCurrent makes sure that no other plan has taken this one's place between Load and the claim of its folder.
+func (p *Plan) CheckIsCurrent(ctx context.Context, out string) error {
+	current, err := read(ctx, out)
+	if err != nil {
+		return err
+	}
+	if current.ID != p.ID {
+		return fault.Usagef("%s has just got a new plan; do its parts, and commit again", out)
+	}
+	return nil
 }
 
 // portable returns a form of a location that holds in any working directory.
@@ -73,21 +87,12 @@ func (p *Plan) changeLocations(change func(string) string) {
 
 // Load returns the plan that is saved in the output folder out. available must hold the adapters that it chose.
 func Load(ctx context.Context, out string, available []adapters.Adapter) (*Plan, error) {
-	spool := publish.Visit(store.Any(), out).Spool()
-	saved, err := store.ReadFile(ctx, store.Any(), savedName(spool))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Usagef(
-			`%s has no plan: "babizoo plan" has not run there, or its plan has been committed`, out)
-	}
+	p, err := read(ctx, out)
 	if err != nil {
 		return nil, err
 	}
-
-	p, err := decode(saved, out)
-	if err != nil {
-		return nil, err
-	}
-	p.changeLocations(func(location string) string { return strings.Replace(location, spoolMarker, spool+"/", 1) })
+	spools := publish.Visit(p.Target(out)).Planned()
+	p.changeLocations(func(location string) string { return strings.Replace(location, spoolMarker, spools+"/", 1) })
 	if err := p.findAdapters(available); err != nil {
 		return nil, err
 	}
@@ -95,6 +100,18 @@ func Load(ctx context.Context, out string, available []adapters.Adapter) (*Plan,
 		return nil, err
 	}
 	return p, nil
+}
+
+func read(ctx context.Context, out string) (*Plan, error) {
+	saved, err := store.ReadFile(ctx, store.Any(), publish.Visit(publish.Target{Name: out}).Plan())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Usagef(
+			`%s has no plan: "babizoo plan" has not run there, or its plan has been committed`, out)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return decode(saved, out)
 }
 
 func decode(saved []byte, out string) (*Plan, error) {

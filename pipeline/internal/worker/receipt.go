@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,6 +41,9 @@ type Receipt struct {
 	Reused bool `json:"-"`
 }
 
+// keyBytes is how much of a hash names a part's files.
+const keyBytes = 12
+
 // ReceiptBook keeps the receipts of finished parts in the work area, so that an interrupted job can go on.
 type ReceiptBook struct {
 	Folder *publish.Folder
@@ -63,12 +67,13 @@ func (b ReceiptBook) Load(ctx context.Context, part plan.Part) (*Receipt, error)
 		return nil, nil
 	}
 
+	folder := b.FolderOf(part)
 	files := append([]corpus.File{receipt.Shard, receipt.Sequences, receipt.Rejects}, receipt.Census...)
 	for _, file := range files {
 		if file.Rows == 0 {
 			continue
 		}
-		isWhole, err := b.Folder.Holds(ctx, file)
+		isWhole, err := folder.Holds(ctx, file)
 		if err != nil || !isWhole {
 			return nil, err
 		}
@@ -83,9 +88,18 @@ func (b ReceiptBook) Save(ctx context.Context, part plan.Part, receipt *Receipt)
 	})
 }
 
-// location names a receipt by a hash of all that the part's work depends on. So a changed input, option, adapter or
-// program finds no receipt.
+// FolderOf returns the folder in which to stage the part's files.
+func (b ReceiptBook) FolderOf(part plan.Part) *publish.Folder {
+	return b.Folder.ForPart(b.key(part))
+}
+
 func (b ReceiptBook) location(part plan.Part) string {
+	return b.Folder.Receipt(b.key(part) + ".json")
+}
+
+// key is a hash of all that the part's work depends on. So a changed input, option, adapter or program finds no
+// receipt, and replaces none of the files that one lists.
+func (b ReceiptBook) key(part plan.Part) string {
 	hash := sha256.New()
 	add := func(values ...any) {
 		_, _ = fmt.Fprintf(hash, "%#v\n", values) // a hash takes all
@@ -99,5 +113,5 @@ func (b ReceiptBook) location(part plan.Part) string {
 			add(role, need.Name, need.Match, need.File.SHA256)
 		}
 	}
-	return b.Folder.Work(fmt.Sprintf("receipts/%x.json", hash.Sum(nil)))
+	return hex.EncodeToString(hash.Sum(nil)[:keyBytes])
 }

@@ -54,6 +54,7 @@ type Options struct {
 	// Load, if set, names a saved file to go on from.
 	Load     string
 	Workers  int
+	WorkDir  string
 	Programs world.Programs
 	// Progress, if set, gets the number of practice episodes played.
 	Progress func(done, total int64)
@@ -66,13 +67,14 @@ func Run(ctx context.Context, out string, o Options) (*Report, pipeline.Summary,
 	if err != nil {
 		return nil, pipeline.Summary{}, err
 	}
-	journal, err := world.NewJournal(ctx, out, o.Load)
+	output := world.Output{Folder: out, WorkDir: o.WorkDir, Workers: o.Workers, Save: o.Save}
+	journal, err := world.NewJournal(ctx, output, o.Load)
 	if err != nil {
 		return nil, pipeline.Summary{}, errors.Join(err, g.dismissAgents())
 	}
 
 	report, playErr := g.play(ctx, journal)
-	summary, err := journal.Finish(ctx, describe(g.state, o.Seed), o.Workers, playErr)
+	summary, err := journal.Finish(ctx, describe(g.state, o.Seed), playErr)
 	if err != nil {
 		return report, summary, err
 	}

@@ -45,6 +45,7 @@ type Options struct {
 	// Load, if set, names a saved file to go on from.
 	Load     string
 	Workers  int
+	WorkDir  string
 	Programs world.Programs
 	// Progress, if set, gets the number of records taught, over all passes.
 	Progress func(done, total int64)
@@ -57,13 +58,14 @@ func Run(ctx context.Context, location, out string, o Options) (*Report, pipelin
 	if err != nil {
 		return nil, pipeline.Summary{}, err
 	}
-	journal, err := world.NewJournal(ctx, out, location, o.Load)
+	output := world.Output{Folder: out, WorkDir: o.WorkDir, Workers: o.Workers, Save: o.Save}
+	journal, err := world.NewJournal(ctx, output, location, o.Load)
 	if err != nil {
 		return nil, pipeline.Summary{}, errors.Join(err, world.Dismiss(s.teacher.learner))
 	}
 
 	playErr := s.play(ctx, journal)
-	summary, err := journal.Finish(ctx, s.describe(), o.Workers, playErr)
+	summary, err := journal.Finish(ctx, s.describe(), playErr)
 	if err != nil {
 		return s.report, summary, err
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/babizoo/babizoo/adapters/dialogzoo"
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/selection"
-	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/pipeline"
@@ -22,7 +21,7 @@ import (
 
 // Journal keeps finished episodes in temporary JSONL files, one for each split, until Finish builds a corpus of them.
 type Journal struct {
-	out      string // the folder of the corpus
+	out      Output
 	temp     string // the folder of the JSONL files
 	splits   map[selection.Key]*split
 	episodes int64
@@ -40,13 +39,28 @@ type split struct {
 	lines    int // that the episodes take in their source format
 }
 
-// NewJournal returns a Journal for the output folder out. The caller must call Finish.
+// Output says where a simulation writes.
+type Output struct {
+	// Folder takes the corpus.
+	Folder string
+	// WorkDir and Workers are those of its build.
+	WorkDir string
+	Workers int
+	// Save, if set, is the file that the game will be saved to.
+	Save string
+}
+
+// NewJournal returns a Journal for an output. The caller must call Finish.
 //
-// It checks at once that out can take a corpus and holds none of the inputs, so that no agent plays in vain. Inputs
+// It checks at once that the output can be written and holds none of the inputs, so that no agent plays in vain. Inputs
 // that are "" are ignored.
-func NewJournal(ctx context.Context, out string, inputs ...string) (*Journal, error) {
+func NewJournal(ctx context.Context, out Output, inputs ...string) (*Journal, error) {
+	if err := checkCanSave(ctx, out.Save); err != nil {
+		return nil, err
+	}
 	inputs = slices.DeleteFunc(inputs, func(name string) bool { return name == "" })
-	folder, err := publish.Claim(ctx, store.Any(), filepath.ToSlash(out), layout.KindCorpus, inputs)
+	target := publish.Target{Name: out.Folder, Kind: layout.KindCorpus, Inputs: inputs, WorkDir: out.WorkDir}
+	folder, err := publish.Claim(ctx, target)
 	if err != nil {
 		return nil, err
 	}
@@ -115,9 +129,7 @@ func (j *Journal) closeCurrent() error {
 //
 // playErr is the error that ended the simulation early, or nil. Finish still builds the episodes that were finished
 // before it, and then returns it with a note that says so.
-func (j *Journal) Finish(
-	ctx context.Context, dataset adapters.Descriptor, workers int, playErr error,
-) (pipeline.Summary, error) {
+func (j *Journal) Finish(ctx context.Context, dataset adapters.Descriptor, playErr error) (pipeline.Summary, error) {
 	defer os.RemoveAll(j.temp)
 	closeErr := j.closeCurrent()
 	failedAtOnce := playErr != nil && j.episodes == 0
@@ -125,28 +137,29 @@ func (j *Journal) Finish(
 		return pipeline.Summary{}, errors.Join(playErr, closeErr, ctx.Err())
 	}
 
-	summary, err := j.build(ctx, dataset, workers)
+	summary, err := j.build(ctx, dataset)
 	if err != nil {
 		return summary, errors.Join(playErr, err)
 	}
 	if playErr != nil {
 		kept := human.Count(j.episodes, "finished episode")
-		return summary, fmt.Errorf("%w\n%s holds the %s before that", playErr, j.out, kept)
+		return summary, fmt.Errorf("%w\n%s holds the %s before that", playErr, j.out.Folder, kept)
 	}
 	return summary, nil
 }
 
-func (j *Journal) build(ctx context.Context, dataset adapters.Descriptor, workers int) (pipeline.Summary, error) {
+func (j *Journal) build(ctx context.Context, dataset adapters.Descriptor) (pipeline.Summary, error) {
 	var paths []string
 	for _, s := range j.splits {
 		paths = append(paths, s.path)
 	}
 	slices.Sort(paths)
 
-	return pipeline.Build(ctx, paths, j.out, pipeline.Options{
+	return pipeline.Build(ctx, paths, j.out.Folder, pipeline.Options{
 		Adapters: []adapters.Adapter{episodeAdapter{Adapter: dialogzoo.New(), dataset: dataset}},
 		Dataset:  dataset.Name,
-		Workers:  workers,
+		Workers:  j.out.Workers,
+		WorkDir:  j.out.WorkDir,
 	})
 }
 

@@ -1,11 +1,13 @@
 package world
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
+	"regexp"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
@@ -27,10 +29,49 @@ func Save(ctx context.Context, name, game string, state any) error {
 	if name == "" {
 		return nil
 	}
+	if err := checkCanSave(ctx, name); err != nil {
+		return err
+	}
 	const durable = true
 	return store.Put(ctx, store.Any(), name, durable, func(out io.Writer) error {
 		return json.NewEncoder(out).Encode(savedFile{Version: savedVersion, Game: game, State: state})
 	})
+}
+
+// savedStart is how every saved game begins.
+var savedStart = regexp.MustCompile(`^\{"format_version":\d+,"game":"`)
+
+// checkCanSave refuses a name that a file of the user's has. It may be that of an earlier saved game, or of an empty
+// file such as mktemp makes.
+func checkCanSave(ctx context.Context, name string) error {
+	if name == "" {
+		return nil
+	}
+	info, err := store.Any().Stat(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+
+	refusal := fault.Usagef("--save: %s exists, and is not a game as --save wrote it; move it, or choose another name",
+		name)
+	if info.Folder || info.Special {
+		return refusal
+	}
+	if info.Size == 0 {
+		return nil
+	}
+	in, err := store.Any().Open(ctx, name)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if !savedStart.MatchReader(bufio.NewReader(in)) {
+		return refusal
+	}
+	return nil
 }
 
 // Load reads a file that Save wrote into state, which must be a pointer. It does nothing if the name is empty.

@@ -12,10 +12,12 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
+	_ "gocloud.dev/blob/memblob"
 
 	"github.com/babizoo/babizoo/internal/app/command"
 	"github.com/babizoo/babizoo/internal/app/demo"
@@ -24,7 +26,8 @@ import (
 	"github.com/babizoo/babizoo/internal/testkit/storetest"
 )
 
-// The tests in this file need the S3 server that "make test-cluster" starts. Without it they are skipped.
+// The tests in this file run on a bucket in memory, and on the S3 and GCS servers that "make test-cluster" starts.
+// Without those, their share is skipped.
 
 // writeFiles writes files below a folder, which may be in a bucket.
 func writeFiles(t *testing.T, folder string, files ct.Files) {
@@ -56,8 +59,11 @@ func readFiles(t *testing.T, folder string) ct.Files {
 	return files
 }
 
-func TestS3GivesWhatADiskGives(t *testing.T) {
-	bucket := storetest.Bucket(t)
+func TestABucketGivesWhatADiskGives(t *testing.T) {
+	storetest.EachBucket(t, compareWithDisk)
+}
+
+func compareWithDisk(t *testing.T, bucket string) {
 	disk := t.TempDir()
 	bucketOutput := runEveryCommand(t, bucket)
 	diskOutput := runEveryCommand(t, disk)
@@ -96,6 +102,11 @@ func runEveryCommand(t *testing.T, folder string) string {
 		{"convert $/corpus -o $/again", command.ExitOK},
 		{"mix $/r.yaml -o $/mixture", command.ExitOK},
 		{"validate $/mixture", command.ExitOK},
+		{"plan $/all.tar --select cbt -o $/steps --work-dir $/work", command.ExitOK},
+		{"build $/none -o $/steps", command.ExitUsage},
+		{"work $/steps --part 0", command.ExitOK},
+		{"work $/steps --part 1", command.ExitOK},
+		{"commit $/steps", command.ExitOK},
 
 		{"build $/none -o $/new", command.ExitUsage},
 		{"build $/data -o $/data/own", command.ExitUsage},
@@ -108,6 +119,77 @@ func runEveryCommand(t *testing.T, folder string) string {
 		output.WriteString(runIn(t, folder, step.line, step.wantStatus))
 	}
 	return output.String()
+}
+
+func TestABucketKeepsAnEditedFile(t *testing.T) {
+	storetest.EachBucket(t, func(t *testing.T, bucket string) {
+		writeFiles(t, bucket, ct.Files{"shop_train.txt": "1 hi\thello\n"})
+		runIn(t, bucket, "build $/shop_train.txt -o $/c", command.ExitOK)
+		writeFiles(t, bucket, ct.Files{"c/README.md": "mine"})
+
+		output := runIn(t, bucket, "build $/shop_train.txt -o $/c --work-dir "+t.TempDir(), command.ExitOK)
+		if !strings.Contains(output, "warning[edited-file]") {
+			t.Errorf("got %q, want a warning", output)
+		}
+		if got := readFiles(t, bucket)["c/README.md.edited"]; got != "mine" {
+			t.Errorf("the edited card holds %q", got)
+		}
+		runIn(t, bucket, "validate --strict $/c", command.ExitOK)
+	})
+}
+
+func TestABucketsFileAndFolderOfOneNameAreBothRead(t *testing.T) {
+	bucket := storetest.Memory()
+	writeFiles(t, bucket, ct.Files{"shop/train": "1 hi\thello\n", "shop/train/cafe.txt": "1 tea\tyes\n"})
+	for _, source := range []string{"$/shop", "$/shop/train"} {
+		output := runIn(t, bucket, "convert "+source+" --as-split train -o "+t.TempDir(), command.ExitOK)
+		if !strings.Contains(output, "2 records") {
+			t.Errorf("%s: got %q, want 2 records", source, output)
+		}
+	}
+}
+
+// Two builds of different data start at once. One is refused, or comes after the other.
+func TestRacesIntoABucketLeaveAValidCorpus(t *testing.T) {
+	const races = 20
+	sources := ct.Files{}
+	for i := range 4 {
+		sources[fmt.Sprintf("a/shop%d_train.txt", i)] = "1 hi\thello\n"
+		sources[fmt.Sprintf("b/shop%d_train.txt", i+2)] = "1 bye\tsee you\n"
+	}
+	disk := sources.Write(t)
+
+	storetest.EachBucket(t, func(t *testing.T, bucket string) {
+		refused := 0
+		for race := range races {
+			out := fmt.Sprintf("%s/c%d", bucket, race/2) // every other race is over an earlier corpus
+			refused += raceBuilds(t, out, disk+"/a", disk+"/b")
+			runIn(t, out, "validate --strict $", command.ExitOK)
+		}
+		t.Logf("%d of %d races ended in a refusal", refused, races)
+	})
+}
+
+// raceBuilds builds each source into out at the same time, and returns how many were refused.
+func raceBuilds(t *testing.T, out string, sources ...string) int {
+	t.Helper()
+	var refused atomic.Int64
+	var group sync.WaitGroup
+	for _, source := range sources {
+		group.Go(func() {
+			status, output := run(t.Context(), "build", source, "-o", out)
+			if status == command.ExitUsage && strings.Contains(output, "another babizoo is writing to "+out) {
+				refused.Add(1)
+			} else if status != command.ExitOK {
+				t.Errorf("got the exit status %d: %s", status, output)
+			}
+		})
+	}
+	group.Wait()
+	if int(refused.Load()) == len(sources) {
+		t.Error("every build was refused")
+	}
+	return int(refused.Load())
 }
 
 // useS3Handler sends the S3 requests of the rest of the test to handler.
@@ -193,7 +275,7 @@ func (p *flakyProxy) seen() traffic {
 }
 
 func TestS3WithDroppedConnections(t *testing.T) {
-	bucket := storetest.Bucket(t)
+	bucket := storetest.S3(t)
 	disk := t.TempDir()
 
 	// The file makes two parts, of which the second is short.
@@ -231,7 +313,7 @@ func TestS3WithDroppedConnections(t *testing.T) {
 }
 
 func TestS3Refusals(t *testing.T) {
-	bucket := storetest.Bucket(t)
+	bucket := storetest.S3(t)
 	runIn(t, bucket, "demo -o $/corpus", command.ExitOK)
 
 	// failsWith checks that a command blames the machine, in one line that contains want.
@@ -253,7 +335,7 @@ func TestS3Refusals(t *testing.T) {
 		before := readFiles(t, bucket)
 		t.Setenv("AWS_ACCESS_KEY_ID", "reader")
 		failsWith(t, "demo -o $/corpus",
-			"write $/corpus/.babizoo/lock: permission denied: the store refused it (AccessDenied)")
+			"write $/corpus/.babizoo/lock.1: permission denied: the store refused it (AccessDenied)")
 		if diff := cmp.Diff(before, readFiles(t, bucket)); diff != "" {
 			t.Errorf("a refused build changed the corpus (-before +after):\n%s", diff)
 		}
