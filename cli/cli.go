@@ -7,15 +7,18 @@ package cli
 
 import (
 	"context"
+	"math"
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 	"time"
 
 	"github.com/babizoo/babizoo/adapters"
 	_ "github.com/babizoo/babizoo/gcs" // gs:// URLs
 	"github.com/babizoo/babizoo/internal/app/command"
+	"github.com/babizoo/babizoo/internal/base/parallel"
 )
 
 const (
@@ -36,6 +39,7 @@ func Main(extra ...adapters.Adapter) {
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	go exitAfterSignal(ctx, stop)
 
+	limitMemory()
 	ballast := make([]byte, ballastBytes)
 	status := command.Run(ctx, os.Args[1:], command.Options{
 		ExtraAdapters: extra,
@@ -45,6 +49,16 @@ func Main(extra ...adapters.Adapter) {
 	})
 	runtime.KeepAlive(ballast)
 	os.Exit(status)
+}
+
+// limitMemory has the garbage collector work harder before a container's limit is reached, unless GOMEMLIMIT is set.
+func limitMemory() {
+	limit := parallel.ContainerMemory()
+	if limit == math.MaxInt64 || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const reserve = 10 // a tenth is left for the program's code, and for what the system holds on its behalf
+	debug.SetMemoryLimit(limit - limit/reserve + ballastBytes)
 }
 
 func stopSignals() []os.Signal {

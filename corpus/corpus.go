@@ -44,15 +44,10 @@ func Open(ctx context.Context, location string) (*Corpus, error) {
 	c := &Corpus{store: store.Any(), location: filepath.ToSlash(location)}
 	name := store.Join(c.location, layout.Manifest)
 
-	_, err := c.store.Stat(ctx, name)
+	text, err := store.ReadLimited(ctx, c.store, name, layout.MaxManifestMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, c.explainMissingManifest(ctx, location)
 	}
-	if err != nil {
-		return nil, err
-	}
-
-	text, err := store.ReadFile(ctx, c.store, name)
 	if err != nil {
 		return nil, err
 	}

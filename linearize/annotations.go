@@ -42,84 +42,46 @@ func annotationFamilies() map[unified.Task]family {
 
 // askAboutTurn shows the dialog up to and including the example's turn, and makes the values the completion.
 func (d *draft) askAboutTurn(cue string, values ...string) {
-	d.addTurns(0, d.index+1)
+	d.addHistory(d.index + 1)
 	d.endWithValues(cue, values...)
 }
 
 // composeState does not show the turn itself if that is a reply, because an API call spells out its own state.
-func composeState(d *draft) error {
+func composeState(d *draft) {
 	turn := d.turn()
-	if turn.BeliefState == nil {
-		return d.needs("belief_state")
-	}
-	d.addTurns(0, d.index)
+	d.addHistory(d.index)
 	if !turn.IsReply() {
 		d.addTurn(speaker(turn), d.index)
 	}
 	d.endWithValues("State", formatStates(turn.BeliefState)...)
-	return nil
 }
 
-func composeSlots(d *draft) error {
-	slots := d.turn().SlotsToFill
-	if slots == nil {
-		return d.needs("slots_to_fill")
-	}
-	d.askAboutTurn("Slots", formatSlots("", slots.SlotValueTable)...)
-	return nil
+func composeSlots(d *draft) {
+	d.askAboutTurn("Slots", formatSlots("", d.turn().SlotsToFill.SlotValueTable)...)
 }
 
-func composeIntents(d *draft) error {
-	intents := d.turn().ActiveIntents
-	if intents == nil {
-		return d.needs("active_intents")
-	}
-	d.askAboutTurn("Intents", intents...)
-	return nil
+func composeIntents(d *draft) {
+	d.askAboutTurn("Intents", d.turn().ActiveIntents...)
 }
 
-func composeEmotions(d *draft) error {
-	emotions := d.turn().Emotions
-	if emotions == nil {
-		return d.needs("emotions")
-	}
-	d.askAboutTurn("Emotions", formatEach(emotions, formatEmotion)...)
-	return nil
+func composeEmotions(d *draft) {
+	d.askAboutTurn("Emotions", formatEach(d.turn().Emotions, formatEmotion)...)
 }
 
-func composeRewriting(d *draft) error {
-	rewritten := d.turn().Rewritten
-	if rewritten == nil {
-		return d.needs("rewritten")
-	}
-	d.askAboutTurn("Rewritten", *rewritten)
-	return nil
+func composeRewriting(d *draft) {
+	d.askAboutTurn("Rewritten", *d.turn().Rewritten)
 }
 
-func composeSQL(d *draft) error {
-	query := d.turn().SQL
-	if query == nil {
-		return d.needs("sql")
-	}
+func composeSQL(d *draft) {
 	d.addKnowledge()
-	d.askAboutTurn("SQL", *query)
-	return nil
+	d.askAboutTurn("SQL", *d.turn().SQL)
 }
 
-func composeCharacters(d *draft) error {
+func composeCharacters(d *draft) {
 	turn := d.turn()
-	if turn.Characters == nil {
-		return d.needs("characters")
-	}
 	d.askAboutTurn("Characters", formatMentions(turn.Utterance, turn.Characters)...)
-	return nil
 }
 
-func composeAspects(d *draft) error {
-	aspects := d.turn().Aspects
-	if aspects == nil {
-		return d.needs("aspects")
-	}
-	d.askAboutTurn("Opinions", formatEach(aspects, formatAspect)...)
-	return nil
+func composeAspects(d *draft) {
+	d.askAboutTurn("Opinions", formatEach(d.turn().Aspects, formatAspect)...)
 }

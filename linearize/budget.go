@@ -49,11 +49,16 @@ func (b budget) shorten(d *draft) ([]Message, error) {
 		return nil, nil
 	}
 
-	kept, err := largestFitting(len(t.context), fitsWith)
+	most := len(t.context)
+	isWindowed := d.gap.turns > 0
+	if isWindowed {
+		most = d.window.turns - 1 // the window may include the focus
+	}
+	kept, err := largestFitting(most, fitsWith)
 	if err != nil {
 		return nil, err
 	}
-	if kept < len(t.context) {
+	if kept < len(t.context) || isWindowed {
 		tally.Shortened++
 	}
 	if kept < len(t.supports) {

@@ -36,29 +36,20 @@ func dialogFamilies() map[unified.Task]family {
 	}
 }
 
-func composeNextTurn(d *draft) error {
+func composeNextTurn(d *draft) {
 	d.addKnowledge()
-	d.addTurns(0, d.index)
+	d.addHistory(d.index)
 	d.endWithReply(speaker(d.turn()))
-	return nil
 }
 
-func composeSummary(d *draft) error {
-	if d.record.Summary == nil {
-		return d.needs("summary")
-	}
-	d.addTurns(0, len(d.record.Dialog))
+func composeSummary(d *draft) {
+	d.addHistory(len(d.record.Dialog))
 	d.endWithValues("Summary", *d.record.Summary)
-	return nil
 }
 
 // composeRelations lists each relation between the roles once, and then the relations of each pair of people.
-func composeRelations(d *draft) error {
+func composeRelations(d *draft) {
 	r := d.record
-	if r.RoleRelations == nil && r.InstanceRelations == nil {
-		return d.needs("role_relations or instance_relations")
-	}
-
 	var values []string
 	for _, relation := range r.RoleRelations {
 		name := orEmpty(relation.Relation)
@@ -70,7 +61,6 @@ func composeRelations(d *draft) error {
 		values = append(values, formatRelatedPair(pair))
 	}
 
-	d.addTurns(0, len(r.Dialog))
+	d.addHistory(len(r.Dialog))
 	d.endWithValues("Relations", values...)
-	return nil
 }

@@ -1,7 +1,7 @@
 package linearize
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/internal/data/dialog"
@@ -11,14 +11,19 @@ import (
 // draft is the content of an example, before it is laid out in a format. Its lines only point into the record, so
 // the text is copied once, when it is rendered.
 type draft struct {
-	record *unified.Record
+	record        *unified.Record
+	recordOutline outline
+	window        window
+
 	index  int // of the example's turn, or the length of the dialog for an example of the whole record
 	task   unified.Task
 	family family
+	number int // counts the record's examples of the task
 
 	// The lines are the context, followed by the focus. The focus is what the completion responds to: the question
 	// and its candidates, or the last turn. A token budget drops only context.
 	lines      []line
+	gap        gap // what the window has left out of the lines
 	focusLines int
 	cue        string // the label that ends the prompt, such as "Answer"
 	completion string
@@ -27,32 +32,29 @@ type draft struct {
 	seqMessages [2]Message // the memory behind the result of renderSeq
 }
 
-// reset starts the draft of another example, and keeps the memory of the lines.
-func (d *draft) reset(r *unified.Record, index int, task unified.Task, f family) {
-	*d = draft{record: r, index: index, task: task, family: f, lines: d.lines[:0], focusLines: 1}
+// begin starts on a record, and keeps the memory that earlier ones took.
+func (d *draft) begin(r *unified.Record, w window) {
+	d.record = r
+	d.window = w
+	d.recordOutline.isMade = false
 }
 
-// compose has the task's family fill in the lines, the cue and the completion.
-func (d *draft) compose() error {
-	isRecordTask := d.task == unified.TaskDS || d.task == unified.TaskRRR
-	if isRecordTask != d.isOfWholeRecord() {
-		return d.needs("another place: DS and RRR belong to a record, the other families to a turn")
-	}
-	if err := d.family.compose(d); err != nil {
-		return err
-	}
+// reset starts the draft of another example of the record.
+func (d *draft) reset(index int, task unified.Task, f family, number int) {
+	d.index = index
+	d.task = task
+	d.family = f
+	d.lines = d.lines[:0]
+	d.focusLines = 1
+	d.number = number
+	d.gap = gap{}
+	d.isReply = false
+}
+
+// compose has the task's family fill in the lines, the cue and the completion. The task's annotation must be there.
+func (d *draft) compose() {
+	d.family.compose(d)
 	d.focusLines = min(d.focusLines, len(d.lines)) // a dialog's first turn may have nothing before it
-	return nil
-}
-
-// needs returns the finding that the task is listed without something that it needs.
-func (d *draft) needs(what string) error {
-	finding := unified.Errorf(0, "task", "%s needs %s", d.task, what)
-	finding.Path = "tasks"
-	if !d.isOfWholeRecord() {
-		finding.Path = fmt.Sprintf("dialog[%d].tasks", d.index)
-	}
-	return finding
 }
 
 func (d *draft) isOfWholeRecord() bool { return d.index == len(d.record.Dialog) }
@@ -68,7 +70,11 @@ func (d *draft) splitFocus(lines []line) (context, focus []line) {
 
 // addTurn adds the utterance of turn i under a label.
 func (d *draft) addTurn(label string, i int) {
-	d.lines = append(d.lines, line{label: label, text: d.record.Dialog[i].Utterance, turn: i})
+	d.lines = append(d.lines, d.turnLine(label, i))
+}
+
+func (d *draft) turnLine(label string, i int) line {
+	return line{label: label, text: d.record.Dialog[i].Utterance, turn: i}
 }
 
 // addTurns adds the turns from start up to but not including end, each labelled with its speaker.
@@ -103,9 +109,9 @@ func (d *draft) endWithValues(cue string, values ...string) {
 }
 
 // example returns the draft's row, without its prompt.
-func (d *draft) example(id string) Example {
+func (d *draft) example() Example {
 	e := Example{
-		ID:         id,
+		ID:         d.record.ID + "/" + string(d.task) + "/" + strconv.Itoa(d.number),
 		RecordID:   d.record.ID,
 		Dataset:    d.record.Dataset,
 		Subset:     d.record.Subset,

@@ -11,9 +11,8 @@ import (
 // family says how the examples of one task are made and worded.
 type family struct {
 	instruction string
-	// compose adds the prompt's lines, the cue and the completion to the draft. It returns a finding if the
-	// annotation that it needs is missing.
-	compose  func(*draft) error
+	// compose adds the prompt's lines, the cue and the completion to the draft.
+	compose  func(*draft)
 	template *template.Template // the user's wording of the whole prompt, or nil
 }
 

@@ -20,7 +20,8 @@ type Options struct {
 	// MaxTokens, unless it is 0, limits the tokens of a prompt and its completion together. The oldest context is
 	// dropped to meet the limit, and an example that cannot meet it is left out.
 	MaxTokens int
-	// Tokenizer counts the tokens for MaxTokens. It is "words", the default, "cl100k_base" or "o200k_base".
+	// Tokenizer counts the tokens for MaxTokens and for Digests. It is "words", the default, "cl100k_base" or
+	// "o200k_base".
 	Tokenizer string
 	// PromptCompletion makes Chats fill Prompt and Completion in place of Messages.
 	PromptCompletion bool
@@ -31,15 +32,14 @@ type Linearizer struct {
 	options  Options
 	families map[unified.Task]family // only those that the options ask for
 	counter  *tokens.Counter
-	drafts   *sync.Pool // of *draft, whose slices are reused from record to record
+	pool     *sync.Pool // of *draft, whose slices are reused from record to record
 	tally    *Tally     // may be nil
 }
 
 // New returns a Linearizer, or an error that says what is wrong with the options.
 func New(o Options) (*Linearizer, error) {
-	unusedTokenizer := o.MaxTokens == 0 && o.Tokenizer != ""
-	if o.MaxTokens < 0 || unusedTokenizer {
-		return nil, fault.Usagef("--max-tokens must be above 0, and --tokenizer goes with it")
+	if o.MaxTokens < 0 {
+		return nil, fault.Usagef("--max-tokens must be above 0")
 	}
 	counter, err := tokens.New(o.Tokenizer)
 	if err != nil {
@@ -59,7 +59,7 @@ func New(o Options) (*Linearizer, error) {
 		options:  o,
 		families: families,
 		counter:  counter,
-		drafts:   &sync.Pool{New: func() any { return new(draft) }},
+		pool:     &sync.Pool{New: func() any { return new(draft) }},
 	}, nil
 }
 

@@ -78,7 +78,6 @@ func TestInvalidOptions(t *testing.T) {
 		want    string
 	}{
 		{name: "negative budget", options: linearize.Options{MaxTokens: -1}, want: "must be above 0"},
-		{name: "tokenizer without a budget", options: linearize.Options{Tokenizer: "words"}, want: "goes with it"},
 		{name: "unknown tokenizer", options: linearize.Options{MaxTokens: 9, Tokenizer: "x"}, want: `no tokenizer "x"`},
 		{name: "unknown task", options: linearize.Options{Tasks: []unified.Task{"X"}}, want: `no task family "X"`},
 		{name: "template syntax", options: linearize.Options{Template: "\n{{if}}"}, want: "template:2"},

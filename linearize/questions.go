@@ -42,18 +42,6 @@ func questionFamilies() map[unified.Task]family {
 	}
 }
 
-// addStatements adds the narrator's turns before the given index, and reports whether there were any.
-func (d *draft) addStatements(end int) bool {
-	found := false
-	for i := range end {
-		if d.record.Dialog[i].Has(unified.Narrator) {
-			d.addTurn("", i)
-			found = true
-		}
-	}
-	return found
-}
-
 // addQuestion adds the knowledge, the context and the question. In a story the context is the statements so far.
 // Elsewhere it is the dialog so far, unless the answers in that are a learner's, which may be wrong.
 func (d *draft) addQuestion() {
@@ -63,19 +51,19 @@ func (d *draft) addQuestion() {
 	}
 	question := d.index - 1
 	isStory := d.addStatements(question)
-	if !isStory && !dialog.Taught(d.record.Dialog[:question]) {
-		d.addTurns(0, question)
+	isLesson := d.outline().lessonStart < question
+	if !isStory && !isLesson {
+		d.addHistory(question)
 	}
 	d.addTurn(questionLabel, question)
 }
 
-func composeQuestion(d *draft) error {
+func composeQuestion(d *draft) {
 	d.addQuestion()
 	d.endWithReply(answerCue)
-	return nil
 }
 
-func composeMultipleChoice(d *draft) error {
+func composeMultipleChoice(d *draft) {
 	d.addQuestion()
 	if candidates := d.turn().Candidates; len(candidates) > 0 {
 		text := strings.Join(candidates, " | ")
@@ -83,25 +71,23 @@ func composeMultipleChoice(d *draft) error {
 		d.focusLines++
 	}
 	d.endWithReply(answerCue)
-	return nil
 }
 
-func composeInference(d *draft) error {
+func composeInference(d *draft) {
 	d.addKnowledge()
-	d.addTurns(0, d.index)
+	d.addHistory(d.index)
 	d.endWithReply(answerCue)
-	return nil
 }
 
 // composeSemanticParse asks for the turn's own parse if it has one, as a query or as dialog acts. Otherwise the turn
 // answers a question. The knowledge is then left out, because it is the very fact that the question resolves to.
-func composeSemanticParse(d *draft) error {
+func composeSemanticParse(d *draft) {
 	const parseCue = "Parse"
 	turn := d.turn()
 	switch {
 	case !dialog.HasParse(turn):
 		if d.index > 0 {
-			d.addTurns(0, d.index-1)
+			d.addHistory(d.index - 1)
 			d.addTurn(questionLabel, d.index-1)
 		}
 		d.endWithReply(answerCue)
@@ -110,12 +96,11 @@ func composeSemanticParse(d *draft) error {
 	default:
 		d.askAboutTurn(parseCue, formatEach(turn.DialogActs, formatDialogAct)...)
 	}
-	return nil
 }
 
 // composeFeedback shows the story, and the one exchange that the teacher responds to. All of that exchange is the
 // focus.
-func composeFeedback(d *draft) error {
+func composeFeedback(d *draft) {
 	question := d.index
 	for question > 0 && !d.record.Dialog[question].Has(unified.User) {
 		question--
@@ -125,5 +110,4 @@ func composeFeedback(d *draft) error {
 	d.addTurns(question, d.index)
 	d.focusLines = d.index - question
 	d.endWithReply(speaker(d.turn()))
-	return nil
 }

@@ -2,14 +2,10 @@ package linearize
 
 import (
 	"iter"
-	"strconv"
 
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
-
-// maxRecordBytes limits all the examples of one record together. Each prompt repeats the turns before it, so their
-// size grows with the square of the record's length.
-const maxRecordBytes = 256 << 20
 
 // renderFunc lays out a draft in one output format. The lines are all of the draft's, or those that a token budget
 // has left. The last message of the result is the completion.
@@ -31,24 +27,14 @@ func rows[T any](
 	}
 }
 
-// eachExample composes and renders each example of the record, and calls use with it until that returns false.
+// eachExample renders each example of the record, and calls use with it until that returns false.
 func (l *Linearizer) eachExample(r *unified.Record, render renderFunc, use func(Example, []Message) bool) error {
-	d := l.drafts.Get().(*draft)
-	defer l.drafts.Put(d)
-
-	numbers := map[unified.Task]int{}
 	totalBytes := 0
-	for index, task := range listedTasks(r) {
-		f, wanted := l.families[task]
-		if !wanted {
-			continue
+	for d, err := range l.drafts(r, windowFor(l.options.MaxTokens)) {
+		if err != nil {
+			return err
 		}
-		// An example that is left out uses up its number too, so that ids do not depend on the budget.
-		number := numbers[task]
-		numbers[task]++
-
-		d.reset(r, index, task, f)
-		messages, err := l.composeAndRender(d, render)
+		messages, err := l.render(d, render)
 		if err != nil {
 			return err
 		}
@@ -56,16 +42,43 @@ func (l *Linearizer) eachExample(r *unified.Record, render renderFunc, use func(
 			continue
 		}
 		totalBytes += contentBytes(messages)
-		if totalBytes > maxRecordBytes {
-			return recordTooLong()
+		if totalBytes > dialog.MaxExampleBytes {
+			return dialog.ExamplesTooLong()
 		}
-
-		id := r.ID + "/" + string(task) + "/" + strconv.Itoa(number)
-		if !use(d.example(id), messages) {
+		if !use(d.example(), messages) {
 			break
 		}
 	}
 	return nil
+}
+
+// drafts yields the draft of each example of the record, which is valid until the next. An error ends the sequence.
+func (l *Linearizer) drafts(r *unified.Record, w window) iter.Seq2[*draft, error] {
+	return func(yield func(*draft, error) bool) {
+		d := l.pool.Get().(*draft)
+		defer l.pool.Put(d)
+		d.begin(r, w)
+
+		numbers := map[unified.Task]int{}
+		for index, task := range listedTasks(r) {
+			f, wanted := l.families[task]
+			if !wanted {
+				continue
+			}
+			if err := dialog.CheckTask(r, index, task); err != nil {
+				yield(nil, err)
+				return
+			}
+
+			// An example that is left out uses up its number too, so that ids do not depend on the budget.
+			d.reset(index, task, f, numbers[task])
+			numbers[task]++
+			d.compose()
+			if !yield(d, nil) {
+				return
+			}
+		}
+	}
 }
 
 // listedTasks yields each task of each turn with the turn's index, and then each task of the whole record with the
@@ -86,11 +99,8 @@ func listedTasks(r *unified.Record) iter.Seq2[int, unified.Task] {
 	}
 }
 
-// composeAndRender returns the messages of the draft's example, or nil if it cannot meet the token budget.
-func (l *Linearizer) composeAndRender(d *draft, render renderFunc) ([]Message, error) {
-	if err := d.compose(); err != nil {
-		return nil, err
-	}
+// render returns the messages of the draft's example, or nil if it cannot meet the token budget.
+func (l *Linearizer) render(d *draft, render renderFunc) ([]Message, error) {
 	if l.options.MaxTokens == 0 {
 		return render(d, d.lines)
 	}
@@ -104,9 +114,4 @@ func contentBytes(messages []Message) int {
 		size += len(message.Content)
 	}
 	return size
-}
-
-func recordTooLong() error {
-	return unified.Errorf(0, "limit", "the record's examples together are longer than the limit of %d MiB; "+
-		"convert it, and then linearize with --max-tokens", maxRecordBytes>>20)
 }

@@ -65,16 +65,28 @@ func seqPrompt(d *draft, lines []line) (string, error) {
 	var text strings.Builder
 	text.Grow(size)
 
+	writeInstruction(&text, d)
+	writeLines(&text, lines)
+	writeCue(&text, d)
+	return text.String(), nil
+}
+
+func writeInstruction(text *strings.Builder, d *draft) {
 	text.WriteByte('[')
 	text.WriteString(string(d.task))
 	text.WriteString("] ")
 	text.WriteString(d.family.instruction)
 	text.WriteByte('\n')
+}
+
+func writeLines(text *strings.Builder, lines []line) {
 	for _, l := range lines {
-		l.writeTo(&text)
+		l.writeTo(text)
 		text.WriteByte('\n')
 	}
+}
+
+func writeCue(text *strings.Builder, d *draft) {
 	text.WriteString(d.cue)
 	text.WriteString(":\n")
-	return text.String(), nil
 }

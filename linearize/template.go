@@ -4,6 +4,7 @@ import (
 	"strings"
 	"text/template"
 	"text/template/parse"
+	"unicode/utf8"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/unified"
@@ -55,11 +56,17 @@ func applyTemplate(families map[unified.Task]family, text string) error {
 
 // parseTemplate parses the text without the byte order mark and the line endings that Windows editors add.
 func parseTemplate(text string) (*template.Template, error) {
+	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return nil, fault.Usagef("template: it is not text in UTF-8")
+	}
 	text = strings.TrimPrefix(text, "\ufeff")
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	root, err := template.New(rootName).Funcs(template.FuncMap{"join": strings.Join}).Parse(text)
+	root, err := template.New(rootName).Funcs(templateFuncs()).Parse(text)
 	if err != nil {
 		return nil, fault.Usagef("%v", err)
+	}
+	for _, defined := range root.Templates() {
+		countSteps(defined.Root)
 	}
 	return root, nil
 }
@@ -124,13 +131,4 @@ func templatePrompt(d *draft, lines []line) (string, error) {
 		return "", err
 	}
 	return strings.Trim(prompt, "\n") + "\n", nil
-}
-
-func execute(t *template.Template, data templateData) (string, error) {
-	var text strings.Builder
-	if err := t.Execute(&text, data); err != nil {
-		const fields = "Task, Instruction, Context, Focus, Question, Candidates and Cue"
-		return "", fault.Usagef("%v; the fields are %s", err, fields)
-	}
-	return text.String(), nil
 }

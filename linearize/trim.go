@@ -23,7 +23,7 @@ func newTrimmer(d *draft) *trimmer {
 	for _, whole := range context {
 		start := 0 // of the next text within the whole line, in characters
 		for text := range strings.SplitSeq(whole.text, "\n") {
-			supports := slices.Contains(answer.turns, whole.turn)
+			_, supports := slices.BinarySearch(answer.turns, whole.turn)
 			if whole.turn == knowledgeLine && start < answer.spanEnd {
 				end := start + utf8.RuneCountInString(text) + len("\n")
 				supports = answer.spanStart < end
@@ -40,7 +40,7 @@ func newTrimmer(d *draft) *trimmer {
 
 // evidence is what an answer rests on: some turns, and a span of characters in the record's knowledge.
 type evidence struct {
-	turns     []int
+	turns     []int // in ascending order
 	spanStart int
 	spanEnd   int // 0 if there is no span
 }
@@ -50,13 +50,13 @@ func evidenceOf(d *draft) evidence {
 		return evidence{}
 	}
 	turn := d.turn()
-	switch {
-	case turn.DialogTurn != nil: // the span is in that turn, and not in the knowledge
-		return evidence{turns: append(slices.Clip(turn.SupportingTurns), *turn.DialogTurn)}
-	case turn.Start != nil && turn.End != nil:
-		return evidence{turns: turn.SupportingTurns, spanStart: *turn.Start, spanEnd: *turn.End}
+	found := evidence{turns: evidenceTurns(turn)}
+	// With a DialogTurn, the span is in that turn, and not in the knowledge.
+	if turn.DialogTurn == nil && turn.Start != nil && turn.End != nil {
+		found.spanStart = *turn.Start
+		found.spanEnd = *turn.End
 	}
-	return evidence{turns: turn.SupportingTurns}
+	return found
 }
 
 // keep returns n lines of the context in their own order, followed by the focus. It takes the newest supporting
@@ -83,7 +83,7 @@ func (t *trimmer) tailStart(supports []int, others int) int {
 	start := len(t.context)
 	for others > 0 {
 		start--
-		if !slices.Contains(supports, start) {
+		if _, isSupport := slices.BinarySearch(supports, start); !isSupport {
 			others--
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
@@ -146,6 +147,9 @@ func (r *Recipe) checkSources() error {
 			}
 		}
 
+		if !utf8.ValidString(s.name()) {
+			return r.origin.errorAt(path.With("name"), "the source's name %q is not valid UTF-8", s.name())
+		}
 		if names[s.name()] {
 			return r.origin.errorAt(path.With("name"),
 				"an earlier source is called %q too; give each a name of its own", s.name())

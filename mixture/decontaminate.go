@@ -70,11 +70,11 @@ type heldOutHasher struct {
 
 func (h *heldOutHasher) add(record *unified.Record) error {
 	h.hashes = append(h.hashes, h.records.Record(record))
-	for example, err := range h.questions.Examples(record) {
+	for digest, err := range h.questions.Digests(record) {
 		if err != nil {
 			return findings.WithRecordID(record, err)
 		}
-		h.hashes = append(h.hashes, hashPrompt(example.Prompt))
+		h.hashes = append(h.hashes, fingerprint.OfDigest(digest.PromptHash))
 	}
 
 	// A shortened row is compared by what it shows, and a chat does not show the text of an example's prompt.

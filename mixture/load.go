@@ -40,16 +40,11 @@ func Load(ctx context.Context, file string) (*Recipe, error) {
 }
 
 func readRecipeFile(ctx context.Context, file string) ([]byte, error) {
-	name := filepath.ToSlash(file)
-	info, err := store.Any().Stat(ctx, name)
-	isMissing := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !isMissing {
-		return nil, err
+	text, err := store.ReadLimited(ctx, store.Any(), filepath.ToSlash(file), maxRecipeMiB)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fault.ErrUsage) {
+		return nil, fault.Usagef("%s is no recipe: name a YAML file within the limit of %d MiB", file, maxRecipeMiB)
 	}
-	if isMissing || info.Folder || info.Size > maxRecipeMiB<<20 {
-		return nil, fault.Usagef("%s is no recipe: name a YAML file of at most %d MiB", file, maxRecipeMiB)
-	}
-	return store.ReadFile(ctx, store.Any(), name)
+	return text, err
 }
 
 // decode sets the recipe's fields from a document that has passed the schema.

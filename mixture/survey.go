@@ -106,11 +106,11 @@ func (s *surveyor) addRecord(record *unified.Record) error {
 
 func (s *surveyor) hashQuestions(record *unified.Record) error {
 	clear(s.questionHashes)
-	for example, err := range s.questions.Examples(record) {
+	for digest, err := range s.questions.Digests(record) {
 		if err != nil {
 			return findings.WithRecordID(record, err)
 		}
-		s.questionHashes[example.ID] = hashPrompt(example.Prompt)
+		s.questionHashes[digest.ID] = fingerprint.OfDigest(digest.PromptHash)
 	}
 	return nil
 }

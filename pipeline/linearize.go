@@ -276,6 +276,9 @@ func (o LinearizeOptions) check() error {
 				option.flag, o.Format, strings.Join(option.formats, ", "))
 		}
 	}
+	if o.MaxTokens == 0 && o.Tokenizer != "" {
+		return fault.Usagef("--max-tokens must be above 0, and --tokenizer goes with it")
+	}
 	if o.Workers < 0 {
 		return fault.Usagef("the number of workers cannot be negative")
 	}

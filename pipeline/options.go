@@ -52,9 +52,11 @@ type Options struct {
 
 	// SkipErrors leaves faulty records out and lists them in rejects.jsonl, instead of failing.
 	SkipErrors bool
-	// PartBytes is how much of a source file goes into one shard; 0 means 16 MiB.
+	// PartBytes is how much of the source files goes into one shard; 0 means 16 MiB.
 	PartBytes int64
-	// Workers is how many parts are worked on at once; 0 means one per CPU.
+	// MaxExpansion is how many times its size a packed file may unpack to; 0 means 1,000.
+	MaxExpansion int
+	// Workers is how many parts are worked on at once; 0 means one per CPU, as far as memory allows.
 	Workers int
 	// WorkDir is a folder for the unfinished work, which otherwise lies in the output folder. Several jobs can
 	// share it, and what else it holds is left alone.
@@ -96,6 +98,8 @@ func (o Options) check(sources []string) error {
 		return fault.Usagef("there is no source of knowledge %q; there are kb, wiki and ie", o.Knowledge)
 	case o.Knowledge == "" && refinesKnowledge:
 		return fault.Usagef("say with --knowledge kb, wiki or ie which source of knowledge is meant")
+	case o.MaxExpansion < 0:
+		return fault.Usagef("--max-expansion cannot be negative")
 	case o.Workers < 0 || o.PartBytes < 0 || o.KnowledgeLimit < 0:
 		return fault.Usagef("the number of workers, the size of a part and the knowledge limit cannot be negative")
 	}

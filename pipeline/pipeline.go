@@ -50,6 +50,7 @@ type jobMaker func(plan.Output) (job, error)
 
 func convertJob(o plan.Output) (job, error) {
 	j := job{name: "convert"}
+	j.worker.ChecksStored = true
 	j.worker.Stages = []worker.Stage{worker.Records{Format: o.RecordFormat}}
 	if o.SkipErrors {
 		j.worker.Policy = worker.Skip
@@ -63,13 +64,14 @@ func buildJob(o plan.Output) (job, error) {
 		return job{}, err
 	}
 	j := job{name: "build", takesCensus: true}
+	j.worker.ChecksStored = true
 	j.worker.Stages = []worker.Stage{
 		worker.Records{Format: o.RecordFormat},
 		worker.Examples{Linearizer: linearizer, Format: table.Parquet, Census: true},
 	}
 	if o.SkipErrors {
 		j.worker.Policy = worker.Skip
-		j.worker.TaskCheck = linearizer
+		j.worker.LengthCheck = linearizer
 	}
 	return j, nil
 }
@@ -112,12 +114,19 @@ func writeCorpus(ctx context.Context, sources []string, out string, o Options, n
 }
 
 func makePlan(ctx context.Context, sources []string, out, spool string, o Options) (*plan.Plan, error) {
-	finder := &input.Finder{Store: store.Any(), Spool: spool, Output: filepath.ToSlash(out), Stdin: o.Stdin}
+	finder := &input.Finder{
+		Store:        store.Any(),
+		Spool:        spool,
+		Output:       filepath.ToSlash(out),
+		Stdin:        o.Stdin,
+		MaxExpansion: o.MaxExpansion,
+	}
 	p, err := plan.Make(ctx, finder, sources, o.planOptions())
 	if err != nil {
 		return nil, err
 	}
 	p.Output = o.output()
+	p.ShareBytes = o.PartBytes
 	return p, nil
 }
 

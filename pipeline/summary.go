@@ -43,7 +43,7 @@ type Ignored struct {
 	File, Reason string
 }
 
-// Reported is a finding. Only Validate lists them all. The other jobs list the first few of each rule in each file.
+// Reported is a finding. A job lists the first few of each rule in each file, and Validate up to 100,000 more.
 type Reported struct {
 	unified.Finding
 	// More counts the later findings of this rule in this file, which are not listed.

@@ -26,13 +26,14 @@ func Validate(ctx context.Context, paths []string, o ValidateOptions) (Summary, 
 		return Summary{}, err
 	}
 	result, err := check.Run(ctx, paths, check.Options{
-		Plan:       o.withDefaults().planOptions(),
-		Stdin:      o.Stdin,
-		Meter:      newMeter(o.Progress),
-		Schema:     o.Schema,
-		Ignore:     o.Ignore,
-		Published:  o.Published,
-		CrossCheck: o.CrossCheck,
+		Plan:         o.withDefaults().planOptions(),
+		Stdin:        o.Stdin,
+		MaxExpansion: o.MaxExpansion,
+		Meter:        newMeter(o.Progress),
+		Schema:       o.Schema,
+		Ignore:       o.Ignore,
+		Published:    o.Published,
+		CrossCheck:   o.CrossCheck,
 	})
 	if err != nil {
 		return Summary{}, err

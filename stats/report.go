@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	_ "embed" // for the files of the report
 	"encoding/base64"
-	"fmt"
 	"html/template"
 	"io"
 	"strings"
@@ -102,9 +101,6 @@ func (s *Stats) reportedLeaks() *grid {
 		return nil
 	}
 	g := s.leakGrid(s.Leaks[:min(len(s.Leaks), maxReportedLeaks)])
-	if len(s.Leaks) > maxReportedLeaks {
-		g.Caption += fmt.Sprintf(": the first %d of %s", maxReportedLeaks, human.Count(len(s.Leaks), "pair"))
-	}
 	return &g
 }
 

@@ -31,8 +31,9 @@ type Stats struct {
 	Groups []Split `json:"groups,omitzero"`
 	// Shared has the cells of the overlap map that are not zero, row by row.
 	Shared []Shared `json:"shared,omitzero"`
-	// Leaks is nil unless they were asked for.
-	Leaks []Leak `json:"leaks,omitzero"`
+	// Leaks is nil unless they were asked for. It has the worst 10,000 pairs, and MoreLeaks counts the others.
+	Leaks     []Leak `json:"leaks,omitzero"`
+	MoreLeaks int64  `json:"more_leaks,omitzero"`
 	// Samples has one record of each dataset, for the HTML report.
 	Samples []*unified.Record `json:"-"`
 }

@@ -116,6 +116,9 @@ func (s *Stats) leakGrid(leaks []Leak) grid {
 		Header:  []string{"split", "shared", "share", "other split", "shared there", sampleHeading, otherSampleHeading},
 		IsText:  []bool{true, false, false, true, false, true, true},
 	}
+	if all := int64(len(s.Leaks)) + s.MoreLeaks; all > int64(len(leaks)) {
+		g.Caption += ": the first " + human.Number(len(leaks)) + " of " + human.Count(all, "pair")
+	}
 	for _, leak := range leaks {
 		g.Rows = append(g.Rows, []string{
 			leak.A.name(),

@@ -158,11 +158,16 @@ func (s *Stats) writeFindings(out *strings.Builder) {
 
 func (s *Stats) writeLeaks(out *strings.Builder) {
 	out.WriteString("\n")
-	writeParagraph(out, human.Count(len(s.Leaks), "pair")+" of splits with data in common, "+scope(s.Covers))
+	pairs := human.Count(int64(len(s.Leaks))+s.MoreLeaks, "pair")
+	writeParagraph(out, pairs+" of splits with data in common, "+scope(s.Covers))
 	for _, leak := range s.Leaks {
 		out.WriteString("\n")
 		writeParagraph(out, fmt.Sprintf("%s of %s (%s) in %s",
 			human.Number(leak.A.Examples), leak.A.name(), human.Percent(leak.A.Examples, leak.A.Of), leak.B.name()))
 		writeLabeled(out, "  e.g. ", leak.A.Sample+" = "+leak.B.Sample)
+	}
+	if s.MoreLeaks > 0 {
+		out.WriteString("\n")
+		writeParagraph(out, "and "+human.Count(s.MoreLeaks, "more pair")+", which --select can narrow down")
 	}
 }

@@ -76,16 +76,15 @@ func addResults(dialog *adapterkit.Builder, lines []adapters.Line) error {
 // JSON itself, because the keys must keep the file's order.
 type resultsEncoder struct {
 	encoded    []byte
-	restaurant string   // the one whose object is open, or "" before the first
-	keys       []string // those of the open object
+	restaurant string // the one whose object is open, or "" before the first
+	keys       keySet // those of the open object
 }
 
 // newResultsEncoder returns an encoder with room for about the given number of bytes.
 func newResultsEncoder(size int) resultsEncoder {
-	const usualKeys = 8
 	return resultsEncoder{
 		encoded: append(make([]byte, 0, size), `{"results":[`...),
-		keys:    make([]string, 0, usualKeys),
+		keys:    keySet{few: make([]string, 0, usualKeys)},
 	}
 }
 
@@ -96,10 +95,10 @@ func (e *resultsEncoder) add(fact unified.Triple) {
 	}
 
 	// An attribute that comes again starts a second listing of the same restaurant.
-	if fact.Source != e.restaurant || slices.Contains(e.keys, key) {
+	if fact.Source != e.restaurant || e.keys.has(key) {
 		e.startRestaurant(fact.Source)
 	}
-	e.keys = append(e.keys, key)
+	e.keys.add(key)
 	e.encoded = appendMember(e.encoded, key, fact.Target)
 }
 
@@ -108,7 +107,7 @@ func (e *resultsEncoder) startRestaurant(name string) {
 		e.encoded = append(e.encoded, "},"...)
 	}
 	e.restaurant = name
-	e.keys = e.keys[:0]
+	e.keys = keySet{few: e.keys.few[:0]}
 	e.encoded = append(e.encoded, '{')
 	e.encoded = appendMember(e.encoded, nameKey, name)
 }
@@ -118,6 +117,28 @@ func (e *resultsEncoder) finish() []byte {
 		e.encoded = append(e.encoded, '}')
 	}
 	return append(e.encoded, "]}"...)
+}
+
+// usualKeys is more than the attributes that an official restaurant has.
+const usualKeys = 8
+
+// keySet is a set that is a list while it is small, which is faster, and goes on in a map.
+type keySet struct {
+	few  []string
+	more map[string]bool
+}
+
+func (s *keySet) has(key string) bool { return slices.Contains(s.few, key) || s.more[key] }
+
+func (s *keySet) add(key string) {
+	if len(s.few) < usualKeys {
+		s.few = append(s.few, key)
+		return
+	}
+	if s.more == nil {
+		s.more = map[string]bool{}
+	}
+	s.more[key] = true
 }
 
 // appendMember adds a member to a JSON object that has not been closed yet.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/pipeline"
 )
 
@@ -29,7 +30,12 @@ func addSelectionFlags(cmd *cobra.Command, s *corpus.Selection) {
 }
 
 func addWorkersFlag(cmd *cobra.Command, workers *int) {
-	cmd.Flags().IntVar(workers, "workers", 0, "work on `N` parts at once (default: one per CPU)")
+	cmd.Flags().IntVar(workers, "workers", 0,
+		"work on `N` parts at once (default: one per CPU, as far as memory allows)")
+}
+
+func addMaxExpansionFlag(cmd *cobra.Command, ratio *int) {
+	cmd.Flags().IntVar(ratio, "max-expansion", input.DefaultMaxExpansion, "let a file unpack to `N` times its size")
 }
 
 func addWorkDirFlag(cmd *cobra.Command, workDir *string) {
@@ -40,6 +46,7 @@ func addWorkDirFlag(cmd *cobra.Command, workDir *string) {
 func addInputFlags(cmd *cobra.Command, o *pipeline.Options) {
 	addSelectionFlags(cmd, &o.Selection)
 	addWorkersFlag(cmd, &o.Workers)
+	addMaxExpansionFlag(cmd, &o.MaxExpansion)
 
 	flags := cmd.Flags()
 	flags.StringVar(&o.Dataset, "dataset", "", "read files whose names say too little as this `dataset`")

@@ -1,16 +1,16 @@
 package command
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -97,15 +97,17 @@ func (a *app) runLinearize(cmd *cobra.Command, location string, f linearizeFlags
 	return a.printSummary(f.out, summary)
 }
 
+const maxTemplateMiB = 4
+
 // readTemplate refuses an empty file, since the pipeline takes an empty template to mean the built-in one.
 func readTemplate(ctx context.Context, name string) (string, error) {
-	text, err := store.ReadFile(ctx, store.Any(), name)
+	text, err := input.ReadSettings(ctx, name, maxTemplateMiB, nil)
 	missing := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !missing {
 		return "", err
 	}
-	if missing || len(bytes.TrimSpace(text)) == 0 {
+	if missing || strings.TrimSpace(text) == "" {
 		return "", fault.Usagef("the template %s is missing or empty", name)
 	}
-	return string(text), nil
+	return text, nil
 }

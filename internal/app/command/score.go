@@ -34,6 +34,7 @@ func (a *app) scoreCommand() *cobra.Command {
 	}
 	addSelectionFlags(cmd, &o.Selection)
 	addWorkersFlag(cmd, &o.Workers)
+	addMaxExpansionFlag(cmd, &o.MaxExpansion)
 	addChoiceFlag(cmd, &format, "format", "how to print the figures", "table", "json")
 	cmd.Flags().IntSliceVar(&o.Hits, "hits", []int{1, 5, 10, 100}, "for ranked lists, report hits at each `k`")
 	return cmd

@@ -13,8 +13,8 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/selection"
-	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/stats"
 )
@@ -94,6 +94,9 @@ func (a *app) runStats(cmd *cobra.Command, location string, f statsFlags) error 
 		return err
 	}
 	err = figures.Write(a.stdout, f.format)
+	if f.format == "csv" && figures.MoreLeaks > 0 { // the other formats have a place to say so
+		a.printDiagnostic("and %s, which --select can narrow down", human.Count(figures.MoreLeaks, "more pair"))
+	}
 	a.printFailures(failures) // below the figures, where they are seen
 	if err != nil {
 		return err
@@ -151,10 +154,13 @@ func checkGates(gates []gate, figures *stats.Stats) ([]string, error) {
 	return all, nil
 }
 
+// maxStatsMiB is room for the figures of some 50,000 splits.
+const maxStatsMiB = 128
+
 // readEarlierStats reads the file of --compare. It keeps only the selected splits, since the others would be reported
 // as gone.
 func readEarlierStats(ctx context.Context, name string, selected corpus.Selection) (*stats.Stats, error) {
-	text, err := store.ReadFile(ctx, store.Any(), name)
+	text, err := input.ReadSettings(ctx, name, maxStatsMiB, nil)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fault.Usagef("--compare: there is no file %q", name)
 	}
@@ -163,7 +169,7 @@ func readEarlierStats(ctx context.Context, name string, selected corpus.Selectio
 	}
 
 	var earlier stats.Stats
-	err = json.Unmarshal(text, &earlier)
+	err = json.Unmarshal([]byte(text), &earlier)
 	if err != nil || earlier.Splits == nil || earlier.FormatVersion < 1 {
 		return nil, fault.Usagef("--compare: %s is neither a stats.json nor the output of stats --format json", name)
 	}

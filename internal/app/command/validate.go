@@ -71,7 +71,7 @@ func (a *app) runValidate(ctx context.Context, inputs []string, f validateFlags)
 
 	verdict := &report.Verdict{Strict: f.strict}
 	for _, finding := range summary.Findings {
-		verdict.Add(finding.Finding)
+		verdict.Add(finding.Finding, finding.More)
 	}
 	a.printIgnored(summary.Ignored)
 	if err := a.printVerdict(verdict, summary, f.format); err != nil {

@@ -22,7 +22,11 @@ func (v *Verdict) GitHub(out io.Writer) error {
 			return err
 		}
 	}
-	return nil
+	if v.Unlisted == 0 {
+		return nil
+	}
+	_, err := fmt.Fprintf(out, "::notice::%s\n", v.unlistedText())
+	return err
 }
 
 // workflowCommand returns a line such as "::error file=a.txt,line=2,title=fields::the message".

@@ -47,17 +47,24 @@ func (v *Verdict) JUnit(out io.Writer) error {
 		}
 		suite.Cases = append(suite.Cases, newJUnitCase(f, fails))
 	}
+	if v.Unlisted > 0 {
+		suite.Cases = append(suite.Cases, junitCase{Name: "unlisted", Class: "babizoo", Output: v.unlistedText()})
+	}
 	if len(suite.Cases) == 0 {
 		// CI systems treat a report without test cases as broken.
 		suite.Cases = []junitCase{{Name: "no findings", Class: "babizoo"}}
 	}
 	suite.Tests = len(suite.Cases)
 
-	text, err := xml.MarshalIndent(junitReport{Suite: suite}, "", "  ")
-	if err != nil {
+	if _, err := io.WriteString(out, xml.Header); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, text)
+	encoder := xml.NewEncoder(out)
+	encoder.Indent("", "  ")
+	if err := encoder.Encode(junitReport{Suite: suite}); err != nil {
+		return err
+	}
+	_, err := io.WriteString(out, "\n")
 	return err
 }
 

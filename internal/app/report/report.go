@@ -15,18 +15,25 @@ type Verdict struct {
 	Findings []unified.Finding `json:"findings"`
 	Errors   int               `json:"errors"`
 	Warnings int               `json:"warnings"`
+	// Unlisted counts the findings that are among Errors and Warnings, and not in the list.
+	Unlisted int `json:"unlisted,omitzero"`
 	// Strict makes a warning fail the validation, as an error does.
 	Strict bool `json:"-"`
 }
 
-// Add appends a finding and counts it.
-func (v *Verdict) Add(f unified.Finding) {
+// Add appends a finding, and counts it together with a number of its kind that are not listed.
+func (v *Verdict) Add(f unified.Finding, unlisted int) {
 	v.Findings = append(v.Findings, f)
+	v.Unlisted += unlisted
 	if f.Severity == unified.Error {
-		v.Errors++
+		v.Errors += 1 + unlisted
 	} else {
-		v.Warnings++
+		v.Warnings += 1 + unlisted
 	}
+}
+
+func (v *Verdict) unlistedText() string {
+	return "the list ends here, before " + human.Count(v.Unlisted, "more finding") + " of the same rules and files"
 }
 
 // Failed reports whether the data did not pass.

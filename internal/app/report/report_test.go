@@ -20,8 +20,8 @@ func awkwardVerdict() *Verdict {
 		Severity: unified.Error,
 		Rule:     "schema",
 		Message:  "100% ]]> \x1b[2J\n::stop",
-	})
-	v.Add(unified.Finding{Severity: unified.Warning, Rule: "empty-file", Message: "w"})
+	}, 0)
+	v.Add(unified.Finding{Severity: unified.Warning, Rule: "empty-file", Message: "w"}, 0)
 	return v
 }
 

@@ -2,7 +2,6 @@ package score
 
 import (
 	"context"
-	"io"
 	"path/filepath"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
@@ -14,8 +13,8 @@ import (
 // in a folder or an archive, and in any of the detected encodings. Temporary files go into the folder spool.
 //
 // shown is the file's name for messages. It is set as soon as the file is found, even if an error follows.
-func openInput(ctx context.Context, name, spool string, stdin io.Reader) (text store.Reader, shown string, err error) {
-	finder := &input.Finder{Store: store.Any(), Spool: filepath.ToSlash(spool), Stdin: stdin}
+func openInput(ctx context.Context, name, spool string, o Options) (text store.Reader, shown string, err error) {
+	finder := &input.Finder{Store: store.Any(), Spool: filepath.ToSlash(spool), Stdin: o.Stdin, MaxExpansion: o.MaxExpansion}
 	files, err := finder.Find(ctx, filepath.ToSlash(name))
 	if err != nil {
 		return nil, "", err

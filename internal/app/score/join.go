@@ -102,11 +102,11 @@ func (s *scorer) addShard(ctx context.Context, linearizer *linearize.Linearizer,
 		if err != nil {
 			return err
 		}
-		for e, err := range linearizer.Examples(record) {
+		for e, err := range linearizer.Digests(record) {
 			if err != nil {
 				return err
 			}
-			next.Gold = GoldOf(&e)
+			next.Gold = GoldOf(&e.Example)
 			next.Task = e.Task
 			packed = shape.Pack(exampleShape, packed[:0], &next)
 			if err := s.byID.Add(idKey(e.ID, exampleOrdinal), packed); err != nil {

@@ -37,7 +37,7 @@ func (s *scorer) readPredictions(ctx context.Context, name string, add func(*pre
 	}
 	defer os.RemoveAll(spool)
 
-	text, shown, err := openInput(ctx, name, spool, s.options.Stdin)
+	text, shown, err := openInput(ctx, name, spool, s.options)
 	s.fileName = shown
 	if err != nil {
 		return err

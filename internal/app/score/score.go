@@ -24,6 +24,8 @@ type Options struct {
 	Hits []int
 	// Workers is how many shards are read at once.
 	Workers int
+	// MaxExpansion is how many times its size the file may unpack to; 0 means the default.
+	MaxExpansion int
 	// Stdin is read if the file's name is "-".
 	Stdin io.Reader
 }
@@ -31,8 +33,8 @@ type Options struct {
 // File scores the predictions in the named file against the corpus at location.
 func File(ctx context.Context, location, name string, o Options) (*Report, error) {
 	hasInvalidK := slices.ContainsFunc(o.Hits, func(k int) bool { return k < 1 })
-	if hasInvalidK || o.Workers < 0 {
-		return nil, fault.Usagef("--hits and --workers take numbers from 1")
+	if hasInvalidK || o.Workers < 0 || o.MaxExpansion < 0 {
+		return nil, fault.Usagef("--hits, --workers and --max-expansion take numbers from 1")
 	}
 	o.Hits = slices.Compact(slices.Sorted(slices.Values(o.Hits)))
 

@@ -4,20 +4,19 @@ package parallel
 
 import (
 	"context"
-	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 )
 
 // Map calls step for each item, on at most the given number of goroutines, and returns the results in the order of
-// the items. With 0 workers it uses one for each CPU.
+// the items. With 0 workers it uses one for each CPU, as far as memory allows.
 //
 // When a step fails, the steps of later items are cancelled, and those of earlier items run to their end. So the error
 // is that of the first item that fails, however the goroutines are scheduled.
 func Map[T, R any](ctx context.Context, workers int, items []T, step func(context.Context, T) (R, error)) ([]R, error) {
 	if workers <= 0 {
-		workers = runtime.GOMAXPROCS(0)
+		workers = defaultWorkers()
 	}
 	var group errgroup.Group
 	group.SetLimit(workers)

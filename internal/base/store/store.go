@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+
+	"github.com/babizoo/babizoo/internal/base/fault"
 )
 
 // Store holds files under names whose parts are joined by forward slashes. An error for a missing
@@ -90,6 +92,39 @@ func ReadFile(ctx context.Context, s Store, name string) ([]byte, error) {
 	}
 	defer r.Close()
 	return io.ReadAll(r)
+}
+
+// maxPipeMiB limits what ReadLimited takes from a pipe or a device, whose size it learns only by reading.
+const maxPipeMiB = 128
+
+// ReadLimited is ReadFile for a file of the user's. If that is too large, or a folder, the error is a usage error.
+func ReadLimited(ctx context.Context, s Store, name string, maxMiB int) ([]byte, error) {
+	info, err := s.Stat(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if info.Folder {
+		return nil, fault.Usagef("%s is a folder, not a file", name)
+	}
+	if info.Special {
+		maxMiB = min(maxMiB, maxPipeMiB)
+	}
+	maxBytes := int64(maxMiB) << 20
+	tooLarge := fault.Usagef("%s is larger than the limit of %d MiB", name, maxMiB)
+	if info.Size > maxBytes {
+		return nil, tooLarge
+	}
+
+	in, err := s.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	content, err := io.ReadAll(io.LimitReader(in, maxBytes+1))
+	if int64(len(content)) > maxBytes {
+		return nil, tooLarge
+	}
+	return content, err
 }
 
 // CopyTo writes the content of a file to out.

@@ -17,7 +17,8 @@ const magic = "PAR1"
 
 // container puts finished pages into a Parquet file. Arrow writes their headers and the footer.
 //
-// It writes no minimum and maximum of a column. A shard holds one split, so they would let a reader skip nothing.
+// It writes the number of nulls of a column, but no minimum and maximum. A shard holds one split, so those would let a
+// reader skip nothing.
 type container struct {
 	out        *output
 	footer     *metadata.FileMetaDataBuilder
@@ -48,7 +49,9 @@ func (c *container) writeRowGroup(rows int, chunks []chunk) error {
 	c.begin()
 	group := c.footer.AppendRowGroup()
 	for column, next := range chunks {
-		if err := c.beginChunk(group.NextColumnChunk(), int16(column)); err != nil {
+		entry := group.NextColumnChunk()
+		entry.SetStats(metadata.EncodedStatistics{HasNullCount: true, NullCount: next.nulls()})
+		if err := c.beginChunk(entry, int16(column)); err != nil {
 			return err
 		}
 		if err := c.writeChunk(next); err != nil {

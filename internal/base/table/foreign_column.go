@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/apache/arrow-go/v18/parquet"
@@ -12,19 +13,29 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/schema"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/babizoo/babizoo/internal/base/jsonio"
 	"github.com/babizoo/babizoo/internal/base/table/internal/arrowfile"
 )
 
-// foreignBatchLevels is how many levels of a foreign column are decoded at once.
-const foreignBatchLevels = 256
+// batchLevelsFor returns how many levels of a foreign column are decoded at once. Decoded texts only point into their
+// page or their dictionary, except in the one encoding that builds each from the text before.
+func batchLevelsFor(encodings []parquet.Encoding) int {
+	if slices.Contains(encodings, parquet.Encodings.DeltaByteArray) {
+		return 1
+	}
+	return 256
+}
 
 // foreignColumn reads a column of a foreign file's row group, a batch at a time.
 type foreignColumn struct {
-	reader file.ColumnChunkReader
+	reader      file.ColumnChunkReader
+	batchLevels int
 
-	// What is left of the batch. The values are JSON, and there is none for a null.
+	// What is left of the batch.
 	defs, reps []int16
-	values     [][]byte
+	// nextValue returns the batch's next value that is not null, as JSON. It makes that only on demand, since a whole
+	// batch can be many copies of one large text.
+	nextValue func() ([]byte, error)
 }
 
 // hasNext reports whether the column has another value or null. If so, its levels are defs[0] and reps[0].
@@ -79,8 +90,10 @@ func (c *foreignColumn) takeValue() ([]byte, error) {
 	if err := c.need(); err != nil {
 		return nil, err
 	}
-	value := c.values[0]
-	c.values = c.values[1:]
+	value, err := c.nextValue()
+	if err != nil {
+		return nil, c.withPath(err)
+	}
 	c.defs = c.defs[1:]
 	c.reps = c.reps[1:]
 	return value, nil
@@ -90,21 +103,21 @@ func (c *foreignColumn) readBatch() error {
 	format := newValueFormat(c.reader.Descriptor())
 	switch reader := c.reader.(type) {
 	case *file.BooleanColumnChunkReader:
-		return readAsJSON(c, reader.ReadBatch, format.boolean)
+		return readAsJSON(c, reader.ReadBatchInPage, format.boolean)
 	case *file.Int32ColumnChunkReader:
-		return readAsJSON(c, reader.ReadBatch, format.int32)
+		return readAsJSON(c, reader.ReadBatchInPage, format.int32)
 	case *file.Int64ColumnChunkReader:
-		return readAsJSON(c, reader.ReadBatch, format.int64)
+		return readAsJSON(c, reader.ReadBatchInPage, format.int64)
 	case *file.Int96ColumnChunkReader:
-		return readAsJSON(c, reader.ReadBatch, format.timestamp)
+		return readAsJSON(c, reader.ReadBatchInPage, format.timestamp)
 	case *file.Float32ColumnChunkReader:
-		return readAsJSON(c, reader.ReadBatch, format.float32)
+		return readAsJSON(c, reader.ReadBatchInPage, format.float32)
 	case *file.Float64ColumnChunkReader:
-		return readAsJSON(c, reader.ReadBatch, format.float64)
+		return readAsJSON(c, reader.ReadBatchInPage, format.float64)
 	case *file.ByteArrayColumnChunkReader:
-		return readAsJSON(c, reader.ReadBatch, format.bytes)
+		return readAsJSON(c, reader.ReadBatchInPage, format.bytes)
 	case *file.FixedLenByteArrayColumnChunkReader:
-		return readAsJSON(c, reader.ReadBatch, format.fixedBytes)
+		return readAsJSON(c, reader.ReadBatchInPage, format.fixedBytes)
 	default:
 		return errors.New("a column is of no known type")
 	}
@@ -112,22 +125,21 @@ func (c *foreignColumn) readBatch() error {
 
 // readAsJSON reads the next batch of a column whose values are of type V.
 func readAsJSON[V any](c *foreignColumn, read arrowfile.ReadBatch[V], toJSON func(V) ([]byte, error)) error {
-	values := make([]V, foreignBatchLevels)
-	defs := make([]int16, foreignBatchLevels)
-	reps := make([]int16, foreignBatchLevels)
-	levels, count, err := read(foreignBatchLevels, values, defs, reps)
+	values := make([]V, c.batchLevels)
+	defs := make([]int16, c.batchLevels)
+	reps := make([]int16, c.batchLevels)
+	levels, count, err := read(int64(c.batchLevels), values, defs, reps)
 	if err != nil {
 		return c.withPath(err)
 	}
 
 	c.defs = defs[:levels]
 	c.reps = reps[:levels]
-	c.values = make([][]byte, count)
-	for i := range count {
-		c.values[i], err = toJSON(values[i])
-		if err != nil {
-			return c.withPath(err)
-		}
+	values = values[:count]
+	c.nextValue = func() ([]byte, error) {
+		value := values[0]
+		values = values[1:]
+		return toJSON(value)
 	}
 	return nil
 }
@@ -191,6 +203,9 @@ func floatJSON(value float64, bits int) []byte {
 }
 
 func (f valueFormat) bytes(value parquet.ByteArray) ([]byte, error) {
+	if len(value) > jsonio.MaxLineBytes {
+		return nil, ErrRowTooLong
+	}
 	if !f.isDecimal {
 		return jsontext.AppendQuote(nil, value)
 	}

@@ -8,10 +8,9 @@ import (
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 	"github.com/go-json-experiment/json/jsontext"
-)
 
-// maxRowBytes limits the JSON of one row of a foreign file.
-const maxRowBytes = 64 << 20
+	"github.com/babizoo/babizoo/internal/base/jsonio"
+)
 
 const jsonNull = "null"
 
@@ -32,7 +31,11 @@ func openForeignNode(rows *file.RowGroupReader, node schema.Node, at depth, firs
 		if err != nil {
 			return nil, err
 		}
-		f.columns = []*foreignColumn{{reader: reader}}
+		chunk, err := rows.MetaData().ColumnChunk(firstColumn)
+		if err != nil {
+			return nil, err
+		}
+		f.columns = []*foreignColumn{{reader: reader, batchLevels: batchLevelsFor(chunk.Encodings())}}
 		return f, nil
 	}
 
@@ -127,6 +130,9 @@ func (r *rowText) appendField(f *foreignNode) error {
 func (r *rowText) appendValue(f *foreignNode) error {
 	if f.children == nil {
 		value, err := f.columns[0].takeValue()
+		if len(r.text)+len(value) > jsonio.MaxLineBytes {
+			return ErrRowTooLong
+		}
 		r.text = append(r.text, value...)
 		return err
 	}
@@ -167,8 +173,8 @@ func (r *rowText) appendRepeated(
 		if err := appendItem(r, f); err != nil {
 			return err
 		}
-		if len(r.text) > maxRowBytes {
-			return fmt.Errorf("a row is longer than the limit of %d MiB", maxRowBytes>>20)
+		if len(r.text) > jsonio.MaxLineBytes {
+			return ErrRowTooLong
 		}
 
 		more, err = f.repeats()

@@ -48,6 +48,17 @@ type page struct {
 type chunk struct {
 	dictionary *dictionary
 	pages      []page
+	// values counts the values that are not null.
+	values int
+}
+
+// nulls counts the places that have no value. As in other writers' files, an empty or a missing list is one.
+func (c chunk) nulls() int64 {
+	levels := 0
+	for _, p := range c.pages {
+		levels += p.levels
+	}
+	return int64(levels - c.values)
 }
 
 // scratch holds the buffers that the columns of one file use in turn.
@@ -63,6 +74,7 @@ type column struct {
 	// A plain column has these.
 	values []byte // of the open page
 	pages  []page // those that have ended
+	count  int    // of the values in all pages
 
 	// Any other column has these.
 	dictionary *dictionary
@@ -85,6 +97,7 @@ func newColumn(leaf *shape.Node, at depth, shared *scratch) *column {
 func (c *column) addText(text string) {
 	if c.dictionary == nil {
 		c.values = appendText(c.values, text)
+		c.count++
 		return
 	}
 	index, known := c.dictionary.firstTextIndex(text)
@@ -98,6 +111,7 @@ func (c *column) addText(text string) {
 func (c *column) addNumber(number uint64) {
 	if c.dictionary == nil {
 		c.values = binary.LittleEndian.AppendUint64(c.values, number)
+		c.count++
 		return
 	}
 	index, known := c.dictionary.smallNumberIndex(number)
@@ -131,19 +145,21 @@ func (c *column) endPage(levels []level) {
 func (c *column) finish(levels []level) chunk {
 	if len(c.indices) == 0 {
 		c.endPage(levels)
-		return chunk{pages: c.pages}
+		return chunk{pages: c.pages, values: c.count}
 	}
 
 	width := c.dictionary.indexWidth()
 	c.scratch.indices = append(c.scratch.indices[:0], byte(width))
 	c.scratch.indices = appendIndexRun(c.scratch.indices, c.indices, width)
-	return chunk{dictionary: c.dictionary, pages: []page{c.newPage(levels, c.scratch.indices)}}
+	pages := []page{c.newPage(levels, c.scratch.indices)}
+	return chunk{dictionary: c.dictionary, pages: pages, values: len(c.indices)}
 }
 
 // reset forgets the row group and keeps the buffers.
 func (c *column) reset() {
 	c.values = c.values[:0]
 	c.pages = nil
+	c.count = 0
 	c.indices = c.indices[:0]
 	if c.dictionary != nil {
 		c.dictionary.reset()

@@ -14,6 +14,8 @@ package table
 
 import (
 	"bufio"
+	"bytes"
+	"fmt"
 	"io"
 
 	"github.com/babizoo/babizoo/internal/base/jsonio"
@@ -24,6 +26,9 @@ const (
 	Parquet = "parquet"
 	JSONL   = "jsonl"
 )
+
+// ErrRowTooLong is the error for a row that is too long for a line of JSONL.
+var ErrRowTooLong = fmt.Errorf("the row is longer, as JSON, than the limit of %d MiB", jsonio.MaxLineBytes>>20)
 
 // Writer writes rows of type T in either format, and counts them. The same rows give the same bytes.
 type Writer[T any] struct {
@@ -41,11 +46,29 @@ func NewWriter[T any](out io.Writer, format string, unused ...string) *Writer[T]
 	}
 
 	buffer := bufio.NewWriter(out)
-	encoder := jsonio.NewEncoder(buffer)
+	encoder := jsonio.NewEncoder(&lineLimiter{out: buffer})
 	return &Writer[T]{
 		write: func(row *T) error { return encoder.Encode(row) },
 		close: buffer.Flush,
 	}
+}
+
+// lineLimiter refuses a line that could not be read again. A newline can only be the last byte of a write, since JSON
+// has none within a row.
+type lineLimiter struct {
+	out    io.Writer
+	length int // of the open line
+}
+
+func (l *lineLimiter) Write(p []byte) (int, error) {
+	l.length += len(p)
+	if l.length >= jsonio.MaxLineBytes {
+		return 0, ErrRowTooLong
+	}
+	if bytes.HasSuffix(p, []byte("\n")) {
+		l.length = 0
+	}
+	return l.out.Write(p)
 }
 
 // Write adds a row. The caller may change the row afterwards.

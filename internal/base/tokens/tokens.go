@@ -58,6 +58,11 @@ func JoinsNewline(text string) bool {
 	return isSpace(first) || first == '/'
 }
 
+// Joins is JoinsNewline for this tokenizer. No word holds a newline.
+func (c *Counter) Joins(text string) bool {
+	return c.codec != nil && JoinsNewline(text)
+}
+
 // Count returns the number of tokens in the text. It may stop early once it is past the limit, and then returns
 // some number above the limit. The name of a special token, such as <|endoftext|>, counts as ordinary text.
 func (c *Counter) Count(text string, limit int) (int, error) {

@@ -34,6 +34,11 @@ func Text(text string, seed uint64) Hash {
 	return Hash(xxh3.HashString128Seed(text, seed))
 }
 
+// OfDigest returns what Text gives for a prompt with the seed 0, from the PromptHash of a linearize.Digest.
+func OfDigest(promptHash [2]uint64) Hash {
+	return Hash{Hi: promptHash[0], Lo: promptHash[1]}
+}
+
 // ByPrompt reports whether two examples of a family are the same data when their prompts are equal. That holds for
 // the families of questions. In the other families their whole records must be equal, because many different
 // dialogs start with the same greeting, and so have the same first prompt.

@@ -75,6 +75,11 @@ func (u *unpacker) readTar(ctx context.Context, archive *File, stream io.Reader,
 			return err
 		}
 
+		if isSparse(header) {
+			if err := u.expansion.add(header.Size); err != nil {
+				return err
+			}
+		}
 		member := newMember(archive, header.Name)
 		switch header.Typeflag {
 		case tar.TypeReg, tar.TypeGNUSparse:
@@ -104,6 +109,16 @@ func (u *unpacker) readTar(ctx context.Context, archive *File, stream io.Reader,
 	return nil
 }
 
+// isSparse reports whether a member has holes, which take no room in the archive.
+func isSparse(header *tar.Header) bool {
+	for key := range header.PAXRecords {
+		if strings.HasPrefix(key, "GNU.sparse.") {
+			return true
+		}
+	}
+	return header.Typeflag == tar.TypeGNUSparse
+}
+
 // nextTarHeader is members.Next, but tells a file that is cut off between two members from a whole one, which
 // ends in two blocks of zeros. Package tar returns io.EOF for both.
 func nextTarHeader(members *tar.Reader, in *countingReader) (*tar.Header, error) {
@@ -121,6 +136,14 @@ func (u *unpacker) readLink(ctx context.Context, l link, within nesting) error {
 	if l.file.Location == "" {
 		l.file.Ignored = "a link to something that was not read"
 		return u.readMember(ctx, l.file, nil, within)
+	}
+
+	target, err := u.finder.Store.Stat(ctx, l.file.Location)
+	if err != nil {
+		return err
+	}
+	if err := u.expansion.add(target.Size); err != nil {
+		return err
 	}
 
 	in, err := u.finder.Store.Open(ctx, l.file.Location)
@@ -165,7 +188,7 @@ func (u *unpacker) readZipEntry(ctx context.Context, member *File, entry *zip.Fi
 	if err != nil {
 		return err
 	}
-	err = u.readMember(ctx, member, in, within)
+	err = u.readMember(ctx, member, unpackedReader{in: in, expansion: u.expansion}, within)
 	return errors.Join(err, in.Close())
 }
 

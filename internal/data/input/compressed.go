@@ -73,5 +73,5 @@ func (u *unpacker) readCompressed(ctx context.Context, file *File, c compression
 
 	file.Location = "" // it holds the compressed bytes
 	file.Path = compressionSuffix.ReplaceAllString(file.Path, "")
-	return u.read(ctx, file, plain, within)
+	return u.read(ctx, file, unpackedReader{in: plain, expansion: u.expansion}, within)
 }

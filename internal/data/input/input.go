@@ -34,6 +34,9 @@ type File struct {
 	// Rows is set for a Parquet file. It is the location of a copy as JSONL, with a line for each row.
 	Rows string
 
+	// MaxLineBytes, if the loop over Unpack sets it, makes a longer line a Fault before the file is unpacked whole.
+	MaxLineBytes int
+
 	// Ignored says why the file is not to be read, or is empty.
 	Ignored string
 	// Fault is what makes the file unreadable, or nil.
@@ -61,8 +64,11 @@ type Finder struct {
 	Output string
 	// Stdin is what the name "-" reads.
 	Stdin io.Reader
+	// MaxExpansion is how many times its size a file may unpack to; 0 means DefaultMaxExpansion.
+	MaxExpansion int
 
-	spooled atomic.Int64 // the number of files in the spool
+	spooled  atomic.Int64 // the number of files in the spool
+	borrowed atomic.Int64 // what the files have taken of spareBytes
 }
 
 // Find lists and unpacks one input, and returns the files in it that are not ignored. It leaves a corpus out.

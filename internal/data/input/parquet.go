@@ -2,11 +2,13 @@ package input
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/findings"
 )
 
 const parquetMagic = "PAR1"
@@ -28,7 +30,13 @@ func (u *unpacker) readParquet(ctx context.Context, file *File, stream io.Reader
 	if fault.IsIO(err) {
 		return err
 	}
-	if err != nil {
+	switch {
+	case findings.As(err) != nil: // the limit on expansion, which is that of the outermost file
+		return err
+	case errors.Is(err, table.ErrRowTooLong):
+		file.Fault = file.Errorf("limit", "%v", err)
+		file.Fault.Line = failedRow
+	case err != nil:
 		file.Fault = file.Errorf("parquet", "the Parquet file is damaged or cut off (%v)", err)
 		file.Fault.Line = failedRow
 	}
@@ -58,7 +66,7 @@ func (u *unpacker) spoolRows(ctx context.Context, file *File, in io.ReaderAt, si
 	var goodRows int64
 	file.Rows, err = u.finder.spool(ctx, func(out io.Writer) error {
 		var err error
-		goodRows, err = table.ToJSONL(out, in, size)
+		goodRows, err = table.ToJSONL(unpackedWriter{out: out, expansion: u.expansion}, in, size)
 		return err
 	})
 	return int(goodRows) + 1, err

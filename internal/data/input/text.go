@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -26,10 +27,13 @@ const (
 	utf32BigEndianMark    = "\x00\x00\xfe\xff"
 )
 
+// unicodeName matches the names of UTF-8 and UTF-16, in Python's spellings too.
+var unicodeName = regexp.MustCompile(`(?i)^utf[-_]?(8([-_]?(sig|bom))?|16([-_]?[lb]e)?)$`)
+
 // Encoding returns the encoding of a name such as "windows-1252". It returns nil for an empty name, and for UTF-8
 // and UTF-16, which are recognised without one.
 func Encoding(name string) (encoding.Encoding, error) {
-	if name == "" || strings.HasPrefix(strings.ToLower(name), "utf") {
+	if name == "" || unicodeName.MatchString(name) {
 		return nil, nil
 	}
 	// The other spellings are for Python's names, such as latin-1 and euc_jp.

@@ -46,6 +46,7 @@ func (f *Finder) Unpack(ctx context.Context, listed *File) iter.Seq2[Entry, erro
 		}
 
 		u := &unpacker{finder: f, yield: yield, locations: map[string]string{}}
+		u.expansion = &expansion{finder: f, file: &file}
 		err := u.readListed(ctx, &file)
 		if err != nil && !errors.Is(err, errStopped) {
 			yield(Entry{}, err)
@@ -62,6 +63,7 @@ type unpacker struct {
 	yield  func(Entry, error) bool
 	// locations has the Location of each member so far, by Name, for the links that lead to them.
 	locations map[string]string
+	expansion *expansion
 }
 
 // nesting counts what a stream lies within.
@@ -89,6 +91,7 @@ func (u *unpacker) readListed(ctx context.Context, file *File) error {
 		file.Location = "" // a pipe can be read only once, so it must go to the spool
 		return u.readPipe(ctx, file, in)
 	}
+	u.expansion.packed = info.Size
 	return u.readOutermost(ctx, file, in)
 }
 
@@ -104,7 +107,7 @@ func (u *unpacker) readPipe(ctx context.Context, file *File, stream io.Reader) e
 		_, err := io.Copy(out, stream)
 		out.CloseWithError(err)
 	}()
-	return u.readOutermost(ctx, file, in)
+	return u.readOutermost(ctx, file, packedReader{in: in, expansion: u.expansion})
 }
 
 // readOutermost is read, with the errors of archive readers and decompressors turned into findings.
@@ -116,7 +119,7 @@ func (u *unpacker) readOutermost(ctx context.Context, file *File, stream io.Read
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case findings.As(err) != nil:
-		return err
+		return findings.As(err)
 	}
 	return file.Errorf("archive", "the archive is damaged or cut off (%v); get a fresh copy", err)
 }
@@ -155,7 +158,7 @@ func (u *unpacker) readPlain(ctx context.Context, file *File, head []byte, in io
 		return err
 	}
 	if file.Readable() {
-		if err := u.keep(ctx, file, in); err != nil {
+		if err := u.keepText(ctx, file, in); err != nil {
 			return err
 		}
 	}
@@ -176,6 +179,22 @@ func (u *unpacker) noteLocation(file *File) {
 	if u.locations[file.Name] == "" {
 		u.locations[file.Name] = file.Location
 	}
+}
+
+// keepText is keep for a file of text. A line that is too long is that file's Fault, and not its archive's.
+func (u *unpacker) keepText(ctx context.Context, file *File, stream io.Reader) error {
+	if file.MaxLineBytes == 0 {
+		return u.keep(ctx, file, stream)
+	}
+	lines := &lineWatcher{maxBytes: file.MaxLineBytes}
+	err := u.keep(ctx, file, io.TeeReader(stream, lines))
+	if lines.fault == nil {
+		return err
+	}
+	file.Location = ""
+	file.Fault = lines.fault
+	file.Fault.File = file.Shown
+	return nil
 }
 
 // keep copies the stream to the spool, unless the file has a Location already.

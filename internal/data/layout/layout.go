@@ -34,6 +34,9 @@ const (
 	KindMixture   = "mixture"
 )
 
+// MaxManifestMiB limits a manifest, which is read whole. That is room for some 800,000 files.
+const MaxManifestMiB = 256
+
 // Tool is what a manifest of ours has under the key "tool".
 const Tool = "babizoo"
 

@@ -36,6 +36,9 @@ func (f *Folder) commit(ctx context.Context, m *corpus.Manifest) error {
 	if err := f.lock.Check(ctx); err != nil {
 		return err
 	}
+	if _, err := encodeManifest(m); err != nil {
+		return err
+	}
 	j := journal{Manifest: m, Old: f.old.Files}
 	if err := f.checkFolders(ctx, j); err != nil {
 		return err
@@ -229,18 +232,28 @@ func (f *Folder) move(ctx context.Context, from, to string) error {
 // publishManifest writes the manifest in the work area and moves it, so that a crash leaves no temporary file
 // among the user's.
 func (f *Folder) publishManifest(ctx context.Context, m *corpus.Manifest) error {
-	text, err := json.MarshalIndent(m, "", "  ")
+	text, err := encodeManifest(m)
 	if err != nil {
 		return err
 	}
 	staged := f.area.inControl(f.ownName(layout.Manifest))
-	if err := store.WriteFile(ctx, f.store, staged, append(text, '\n')); err != nil {
+	if err := store.WriteFile(ctx, f.store, staged, text); err != nil {
 		return err
 	}
 	if err := f.move(ctx, staged, f.publishedName(layout.Manifest)); err != nil {
 		return err
 	}
 	return f.store.Sync(ctx, f.name)
+}
+
+// encodeManifest refuses a manifest that no command could read.
+func encodeManifest(m *corpus.Manifest) ([]byte, error) {
+	text, err := json.MarshalIndent(m, "", "  ")
+	if len(text) >= layout.MaxManifestMiB<<20 {
+		return nil, fault.Usagef("the manifest would be larger than the limit of %d MiB, with its %d inputs and %d files; "+
+			"join small files, or make several outputs", layout.MaxManifestMiB, len(m.Inputs), len(m.Files))
+	}
+	return append(text, '\n'), err
 }
 
 // syncFolders syncs root, and the folders between it and the named files.

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/layout"
 )
@@ -16,7 +18,10 @@ func IsOutput(ctx context.Context, s store.Store, folder string, entries []store
 	if !hasEntry(entries, layout.Manifest) {
 		return hasEntry(entries, layout.WorkArea), nil
 	}
-	text, err := store.ReadFile(ctx, s, store.Join(folder, layout.Manifest))
+	text, err := store.ReadLimited(ctx, s, store.Join(folder, layout.Manifest), layout.MaxManifestMiB)
+	if errors.Is(err, fault.ErrUsage) { // it is too large to be ours, or a folder
+		return false, nil
+	}
 	if err != nil {
 		return false, err
 	}

@@ -2,11 +2,13 @@ package publish
 
 import (
 	"context"
+	"errors"
 	"path"
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/unified"
 )
 
 // Table is a staged file of rows that is being written.
@@ -27,7 +29,13 @@ func BeginTable[T any](ctx context.Context, f *Folder, entry corpus.File, unused
 }
 
 // Write adds a row, and keeps no reference to it.
-func (t *Table[T]) Write(row *T) error { return t.rows.Write(row) }
+func (t *Table[T]) Write(row *T) error {
+	err := t.rows.Write(row)
+	if errors.Is(err, table.ErrRowTooLong) {
+		return unified.Errorf(0, "limit", "%v; write Parquet, which has no such limit", table.ErrRowTooLong)
+	}
+	return err
+}
 
 // Close finishes the file, and returns its entry with the rows, the size and the checksum.
 func (t *Table[T]) Close() (corpus.File, error) {

@@ -91,6 +91,17 @@ func New(in io.Reader, m adapters.Match, at Position) *Scanner {
 	return s
 }
 
+// MaxLineBytes returns the limit on a line in a layout, or 0 if one line can hold any number of blocks.
+func MaxLineBytes(layout adapters.Layout) int {
+	switch layout {
+	case adapters.JSON, adapters.JSONSplits:
+		return 0
+	case adapters.JSONL:
+		return maxJSONBytes
+	}
+	return maxTextBytes
+}
+
 func isJSON(layout adapters.Layout) bool {
 	return layout == adapters.JSON || layout == adapters.JSONL
 }

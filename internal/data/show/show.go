@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -39,6 +40,10 @@ func Text(out io.Writer, r *unified.Record, linearizer *linearize.Linearizer) er
 		writeTurn(&text, i, turn)
 	}
 	for example, err := range linearizer.Examples(r) {
+		if finding := findings.As(err); finding != nil && finding.Rule == "limit" {
+			text.WriteString("\n  (the record's later examples are too long to show)\n")
+			break
+		}
 		if err != nil {
 			return err
 		}

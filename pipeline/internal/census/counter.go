@@ -86,11 +86,29 @@ func (c *Counter) Examples(l *linearize.Linearizer, r *unified.Record) iter.Seq2
 				yield(example, err)
 				return
 			}
-			if !yield(example, c.addExample(&example)) {
+			if !yield(example, c.addWholeExample(&example)) {
 				return
 			}
 		}
 	}
+}
+
+// Record counts what Examples counts, for a caller that has no use for the examples. So a record may be of any length.
+// The linearizer must have the Counter's tokenizer.
+func (c *Counter) Record(l *linearize.Linearizer, r *unified.Record) error {
+	if err := c.addRecord(r); err != nil {
+		return err
+	}
+	for digest, err := range l.Digests(r) {
+		if err != nil {
+			return err
+		}
+		err := c.addExample(&digest.Example, digest.PromptTokens, fingerprint.OfDigest(digest.PromptHash))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addRecord counts a record, and makes it the current one. A new count file starts only here, since the entries
@@ -166,18 +184,27 @@ func (c *Counter) addWholeRecordEntries(split selection.Key, examples *familyCou
 	}
 }
 
-// addExample counts the next example of the current record.
-func (c *Counter) addExample(example *linearize.Example) error {
+// addWholeExample is addExample for an example that has its prompt.
+func (c *Counter) addWholeExample(example *linearize.Example) error {
+	promptLength, err := c.tokenizer.Count(example.Prompt, math.MaxInt)
+	if err != nil {
+		return err
+	}
+	return c.addExample(example, promptLength, fingerprint.Example(example.Task, example.Prompt, c.current.hash))
+}
+
+// addExample counts the next example of the current record. The prompt's hash is used only in the families that are
+// compared by it.
+func (c *Counter) addExample(example *linearize.Example, promptLength int, promptHash fingerprint.Hash) error {
 	f := familyOf(example.Task)
 	s := c.exampleSegment(example, f, "")
-	if err := c.addSizes(s, example); err != nil {
+	if err := c.addSizes(s, example, promptLength); err != nil {
 		return err
 	}
 	answer := c.addAnswer(s, example, f)
 
 	if fingerprint.ByPrompt(example.Task) {
-		hash := fingerprint.Example(example.Task, example.Prompt, c.current.hash)
-		e := c.buffer.increment(exampleEntry, entryKey{hash: hash, extra: 1, segment: s.index})
+		e := c.buffer.increment(exampleEntry, entryKey{hash: promptHash, extra: 1, segment: s.index})
 		if e.count == 1 {
 			e.text = c.current.idOffset
 			e.ordinal = c.current.examples[f]
@@ -204,8 +231,12 @@ func (c *Counter) Row(example *linearize.Example, source string) error {
 		return unified.Errorf(0, "schema", "the example %s is of the unknown family %.40q", example.ID, example.Task)
 	}
 
+	promptLength, err := c.tokenizer.Count(example.Prompt, math.MaxInt)
+	if err != nil {
+		return err
+	}
 	s := c.exampleSegment(example, f, source)
-	if err := c.addSizes(s, example); err != nil {
+	if err := c.addSizes(s, example, promptLength); err != nil {
 		return err
 	}
 	c.addAnswer(s, example, f)
@@ -228,11 +259,7 @@ func (c *Counter) exampleSegment(example *linearize.Example, f family, source st
 }
 
 // addSizes counts an example, with the lengths of its prompt and completion and its number of candidates.
-func (c *Counter) addSizes(s *bufferedSegment, example *linearize.Example) error {
-	promptLength, err := c.tokenizer.Count(example.Prompt, math.MaxInt)
-	if err != nil {
-		return err
-	}
+func (c *Counter) addSizes(s *bufferedSegment, example *linearize.Example, promptLength int) error {
 	completionLength, err := c.tokenizer.Count(example.Completion, math.MaxInt)
 	if err != nil {
 		return err

@@ -1,5 +1,5 @@
-// Package census computes the statistics of a corpus. All figures are exact, and memory use does not grow with
-// the corpus.
+// Package census computes the statistics of a corpus. All figures are exact, and memory use grows with the number of
+// splits, not with their size.
 //
 // The work has two steps. First a [Counter] reads the records of one shard, and writes one or more count files.
 // Counters share nothing, so shards can be counted in parallel or on different machines. Then [Merge] combines

@@ -29,10 +29,12 @@ const (
 )
 
 // headlines returns what a user of the corpus should know first, in words.
-func headlines(s *stats.Stats, leaks []stats.Leak) []stats.Finding {
+func headlines(s *stats.Stats, worstLeaks []stats.Leak) []stats.Finding {
 	list := headlineList{}
 	list.addOverlap(s.Splits)
-	list.addLeaks(leaks)
+	for _, leak := range worstLeaks {
+		list.addLeak(leak)
+	}
 	list.addDuplicates(s)
 	list.addShortcuts(s.Splits)
 	list.addUnseen(s.Splits)
@@ -85,46 +87,12 @@ func overlapScore(s *stats.Split) float64 {
 	return 100 + s.HeldOut.OverlapPercent
 }
 
-// addLeaks names the largest leak between each pair of datasets, and then the largest from a held-out split into
-// the train split of another subset of its dataset. Leaks of test splits come before larger ones of other splits.
-func (h *headlineList) addLeaks(leaks []stats.Leak) {
-	leaks = slices.Clone(leaks)
-	slices.SortStableFunc(leaks, func(a, b stats.Leak) int {
-		return cmp.Or(cmp.Compare(splitRank(a.A), splitRank(b.A)), cmp.Compare(b.A.Examples, a.A.Examples))
-	})
-
-	named := map[[2]string]bool{}
-	for _, leak := range leaks {
-		datasets := [2]string{min(leak.A.Dataset, leak.B.Dataset), max(leak.A.Dataset, leak.B.Dataset)}
-		if classify(leak) == acrossDatasets && !named[datasets] && len(named) < maxLeakPairs {
-			named[datasets] = true
-			h.addLeak(leak)
-		}
-	}
-
-	// A leak into the train split of the same subset is overlap, and has a headline of that kind.
-	for _, leak := range leaks {
-		if classify(leak) == heldOutInTrain && leak.A.Subset != leak.B.Subset {
-			h.addLeak(leak)
-			break
-		}
-	}
-}
-
 func (h *headlineList) addLeak(leak stats.Leak) {
 	h.add("leak", "%s: %s are also in %s.", sideName(leak.A), share(leak.A.Examples, leak.A.Of), sideName(leak.B))
 }
 
 func sideName(side stats.Side) string {
 	return side.Dataset + "/" + side.Subset + "/" + side.Split
-}
-
-// splitRank sorts test splits, whatever they are called, before train and validation splits.
-func splitRank(side stats.Side) int {
-	if side.Split == train || side.Split == validation {
-		return 1
-	}
-	return 0
 }
 
 func (h *headlineList) addDuplicates(all *stats.Stats) {

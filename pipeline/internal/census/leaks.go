@@ -10,33 +10,21 @@ import (
 	"github.com/babizoo/babizoo/stats"
 )
 
-// maxPendingSets bounds the size of leakFinder.pending.
-const maxPendingSets = 1 << 14
+// maxMapNames is how many rows and columns the overlap map has at most.
+const maxMapNames = 100
 
-// leakFinder counts the examples that each pair of splits has in common.
+// leakFinder counts the examples that splits have in common.
 //
-// A run that is in n splits adds to n*(n-1)/2 pairs, and DBLL has the same questions in dozens of splits. So the
-// runs that are in exactly the same set of splits are summed first, and the set's pairs are visited only once.
+// A run that is in n splits belongs to n*(n-1)/2 pairs, which is too many to keep. So it keeps only a sum for each set of
+// splits that some run is in, and leakpairs.go derives the pairs from those.
 type leakFinder struct {
 	splits []*split
-	// pending has those sums, each sorted by split. The key is the splits' indexes as varints.
-	pending map[string][]leakSide
-	pairs   map[splitPair][2]leakSide
-	// shared has the cells of the overlap map.
-	shared map[mapCell]int64
+	// sets has those sums, each sorted by split. The key is the splits' indexes as varints.
+	sets map[string][]leakSide
 
 	// These are reused by add.
 	sides []leakSide
 	key   []byte
-}
-
-// splitPair has the indexes of two splits, the lower one first.
-type splitPair struct {
-	first, second int
-}
-
-func (p splitPair) compare(other splitPair) int {
-	return cmp.Or(cmp.Compare(p.first, other.first), cmp.Compare(p.second, other.second))
 }
 
 // mapCell names a cell of the overlap map, by two results of split.mapName.
@@ -77,12 +65,7 @@ func (a exampleRef) id(texts map[textRef]string) string {
 }
 
 func newLeakFinder(splits []*split) *leakFinder {
-	return &leakFinder{
-		splits:  splits,
-		pending: map[string][]leakSide{},
-		pairs:   map[splitPair][2]leakSide{},
-		shared:  map[mapCell]int64{},
-	}
+	return &leakFinder{splits: splits, sets: map[string][]leakSide{}}
 }
 
 // add takes a run of examples that are the same data.
@@ -96,14 +79,11 @@ func (l *leakFinder) add(run []loadedEntry, segments []*mergedSegment) {
 	for _, side := range sides {
 		l.key = binary.AppendUvarint(l.key, uint64(side.split))
 	}
-	if sums, ok := l.pending[string(l.key)]; ok {
+	if sums, ok := l.sets[string(l.key)]; ok {
 		addSides(sums, sides)
 		return
 	}
-	l.pending[string(l.key)] = slices.Clone(sides)
-	if len(l.pending) == maxPendingSets {
-		l.flush()
-	}
+	l.sets[string(l.key)] = slices.Clone(sides)
 }
 
 // sidesOf returns one side for each split in a run, sorted by split, with the split's first example as the sample.
@@ -146,131 +126,67 @@ func addSides(sums, sides []leakSide) {
 	}
 }
 
-// flush moves the pending sums into the pairs and the overlap map.
-func (l *leakFinder) flush() {
-	for _, sides := range l.pending {
-		l.addToOverlapMap(sides)
-		for i, a := range sides {
-			for _, b := range sides[i+1:] {
-				l.addToPair(a, b)
-			}
+// mapNames returns the names that the overlap map has room for: those whose splits share the most examples.
+func (l *leakFinder) mapNames() map[string]bool {
+	shared := map[string]int64{}
+	for _, sides := range l.sets {
+		for _, side := range sides {
+			shared[l.splits[side.split].mapName()] += side.examples
 		}
 	}
-	clear(l.pending)
-}
+	names := slices.SortedFunc(maps.Keys(shared), func(a, b string) int {
+		return cmp.Or(cmp.Compare(shared[b], shared[a]), cmp.Compare(a, b))
+	})
 
-func (l *leakFinder) addToPair(a, b leakSide) {
-	if l.splits[a.split].referenceOnly && l.splits[b.split].referenceOnly {
-		return
+	chosen := map[string]bool{}
+	for _, name := range names[:min(len(names), maxMapNames)] {
+		chosen[name] = true
 	}
-	key := splitPair{first: a.split, second: b.split}
-	sides := [2]leakSide{a, b}
-	sums, known := l.pairs[key]
-	if !known {
-		l.pairs[key] = sides
-		return
-	}
-	addSides(sums[:], sides[:])
-	l.pairs[key] = sums
+	return chosen
 }
 
 // addToOverlapMap counts each side's examples once in every column that has another of the splits.
-func (l *leakFinder) addToOverlapMap(sides []leakSide) {
+func (l *leakFinder) addToOverlapMap(shared map[mapCell]int64, names map[string]bool, sides []leakSide) {
 	splitsInColumn := map[string]int{}
 	for _, side := range sides {
-		splitsInColumn[l.splits[side.split].mapName()]++
+		if column := l.splits[side.split].mapName(); names[column] {
+			splitsInColumn[column]++
+		}
 	}
 	for _, side := range sides {
 		own := l.splits[side.split]
-		if own.referenceOnly {
+		row := own.mapName()
+		if own.referenceOnly || !names[row] {
 			continue
 		}
-		row := own.mapName()
 		for column, splits := range splitsInColumn {
 			hasOtherSplit := column != row || splits > 1
 			if hasOtherSplit {
-				l.shared[mapCell{row: row, column: column}] += side.examples
+				shared[mapCell{row: row, column: column}] += side.examples
 			}
 		}
-	}
-}
-
-// sampleRefs locates the texts that list needs for the ids of the samples.
-func (l *leakFinder) sampleRefs() []textRef {
-	var refs []textRef
-	for _, sides := range l.pairs {
-		refs = append(refs, sides[0].sample.recordID, sides[1].sample.recordID)
-	}
-	return refs
-}
-
-// list returns the pairs, the worst first.
-func (l *leakFinder) list(texts map[textRef]string) []stats.Leak {
-	leaks := []stats.Leak{}
-	for _, key := range slices.SortedFunc(maps.Keys(l.pairs), splitPair.compare) {
-		sides := l.pairs[key]
-		first := l.sideFigures(sides[0], texts)
-		second := l.sideFigures(sides[1], texts)
-
-		// A train split is side B. Of two, the one that was not selected is.
-		onlyFirstIsTrain := first.Split == train && second.Split != train
-		if onlyFirstIsTrain || l.splits[key.first].referenceOnly {
-			leaks = append(leaks, stats.Leak{A: second, B: first})
-		} else {
-			leaks = append(leaks, stats.Leak{A: first, B: second})
-		}
-	}
-	slices.SortStableFunc(leaks, func(a, b stats.Leak) int {
-		return cmp.Or(cmp.Compare(classify(a), classify(b)), cmp.Compare(b.A.Examples, a.A.Examples))
-	})
-	return leaks
-}
-
-func (l *leakFinder) sideFigures(side leakSide, texts map[textRef]string) stats.Side {
-	s := l.splits[side.split]
-	return stats.Side{
-		Dataset:  s.Dataset,
-		Subset:   s.Subset,
-		Split:    s.Split,
-		Examples: side.examples,
-		Of:       s.examples,
-		Sample:   side.sample.id(texts),
-	}
-}
-
-// leakClass sorts leaks by how much they matter, the worst first.
-type leakClass int
-
-const (
-	acrossDatasets leakClass = iota
-	heldOutInTrain           // within one dataset
-	otherLeak
-)
-
-func classify(leak stats.Leak) leakClass {
-	switch {
-	case leak.A.Dataset != leak.B.Dataset:
-		return acrossDatasets
-	case leak.A.Split != train && leak.B.Split == train:
-		return heldOutInTrain
-	default:
-		return otherLeak
 	}
 }
 
 // overlapMap returns the cells of the overlap map that are not zero, row by row.
 func (l *leakFinder) overlapMap() []stats.Shared {
+	names := l.mapNames()
+	shared := map[mapCell]int64{}
+	for _, sides := range l.sets {
+		l.addToOverlapMap(shared, names, sides)
+	}
+
 	rowSizes := map[string]int64{}
 	for _, s := range l.splits {
 		rowSizes[s.mapName()] += s.examples
 	}
 
 	cells := []stats.Shared{}
-	for _, cell := range slices.SortedFunc(maps.Keys(l.shared), mapCell.compare) {
+	for _, cell := range slices.SortedFunc(maps.Keys(shared), mapCell.compare) {
 		cells = append(cells, stats.Shared{
 			Row:      cell.row,
 			Column:   cell.column,
-			Examples: l.shared[cell],
+			Examples: shared[cell],
 			Of:       rowSizes[cell.row],
 		})
 	}

@@ -214,12 +214,12 @@ func (m *merger) linkRows() {
 // result returns the figures, once all runs have been reduced.
 func (m *merger) result(ctx context.Context) (*stats.Stats, error) {
 	m.scoreMajority()
-	m.leaks.flush()
-
-	refs := slices.Concat(m.splitRows.answerRefs(), m.groupRows.answerRefs())
-	if m.Leaks {
-		refs = append(refs, m.leaks.sampleRefs()...)
+	worst, err := m.leaks.findWorst(ctx, m.Leaks)
+	if err != nil {
+		return nil, err
 	}
+
+	refs := slices.Concat(m.splitRows.answerRefs(), m.groupRows.answerRefs(), worst.sampleRefs())
 	texts, err := readTexts(ctx, m.files, refs)
 	if err != nil {
 		return nil, err
@@ -242,10 +242,10 @@ func (m *merger) result(ctx context.Context) (*stats.Stats, error) {
 	}
 
 	// The headlines name the worst leaks even if the list was not asked for. They need no sample ids.
-	leaks := m.leaks.list(texts)
-	s.Findings = headlines(s, leaks)
+	s.Findings = headlines(s, m.leaks.figures(slices.Concat(worst.betweenDatasets, worst.betweenSubsets), nil))
 	if m.Leaks {
-		s.Leaks = leaks
+		s.Leaks = m.leaks.figures(worst.listed, texts)
+		s.MoreLeaks = worst.unlisted
 	}
 	return s, nil
 }

@@ -117,7 +117,7 @@ func openStored(ctx context.Context, location string, o StoredOptions) (*storedC
 	if err != nil {
 		return nil, err
 	}
-	linearizer, err := linearize.New(linearize.Options{})
+	linearizer, err := linearize.New(linearize.Options{Tokenizer: o.Tokenizer})
 	if err != nil {
 		return nil, err
 	}
@@ -223,10 +223,8 @@ func (s *storedCensus) countRecords(ctx context.Context, count *shardCount, coun
 		if count.wantsSample && count.sample == nil {
 			count.sample = record
 		}
-		for _, err := range counter.Examples(s.linearizer, record) {
-			if err != nil {
-				return findings.WithRecordID(record, err)
-			}
+		if err := counter.Record(s.linearizer, record); err != nil {
+			return findings.WithRecordID(record, err)
 		}
 	}
 	return nil

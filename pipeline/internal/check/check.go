@@ -19,12 +19,16 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
+// maxExtraFindings is how many findings are listed beyond the first few of each rule in each file.
+const maxExtraFindings = 100_000
+
 // Options are the choices for Run. Those that pipeline.ValidateOptions has too mean the same.
 type Options struct {
 	// Plan has the options that a build would plan with.
-	Plan  plan.Options
-	Stdin io.Reader
-	Meter *progress.Meter
+	Plan         plan.Options
+	Stdin        io.Reader
+	MaxExpansion int
+	Meter        *progress.Meter
 
 	Schema     string
 	Ignore     []string
@@ -45,12 +49,13 @@ type checker struct {
 	schema     *teamSchema // or nil
 	auditors   worker.Auditors
 	linearizer *linearize.Linearizer
+	listing    worker.Listing
 	result     Result
 }
 
 // Run checks source files and output folders. What is wrong with the data is in the result, and not in the error.
 func Run(ctx context.Context, paths []string, o Options) (Result, error) {
-	c, err := newChecker(o)
+	c, err := newChecker(ctx, o)
 	if err != nil {
 		return Result{}, err
 	}
@@ -82,17 +87,18 @@ func Run(ctx context.Context, paths []string, o Options) (Result, error) {
 	return c.result, nil
 }
 
-func newChecker(o Options) (*checker, error) {
+func newChecker(ctx context.Context, o Options) (*checker, error) {
 	linearizer, err := linearize.New(linearize.Options{})
 	if err != nil {
 		return nil, err
 	}
 	c := &checker{options: o, auditors: worker.NewAuditors(o.Plan.Adapters), linearizer: linearizer}
-	c.result.Findings.KeepAll = true
+	c.listing = worker.Listing{Extra: maxExtraFindings, Ignore: o.Ignore}
+	c.result.Findings.Listing = c.listing
 	if o.Schema == "" {
 		return c, nil
 	}
-	c.schema, err = loadTeamSchema(o.Schema)
+	c.schema, err = loadTeamSchema(ctx, o.Schema, o.Plan.Encoding)
 	return c, err
 }
 
@@ -125,13 +131,13 @@ func (c *checker) reportFault(err error) error {
 	return nil
 }
 
-// tidyFindings sorts the findings by their place, and drops the ignored and the repeated ones. A damaged shard gives
+// tidyFindings sorts the findings by their place, and drops the repeated ones. A damaged shard gives
 // the same finding twice: when its records are read, and when it is compared with the manifest.
 func (c *checker) tidyFindings() {
 	seen := map[unified.Finding]bool{}
 	var kept []worker.Finding
 	for _, f := range c.result.Findings.Listed {
-		if !seen[f.Finding] && !slices.Contains(c.options.Ignore, f.Rule) {
+		if !seen[f.Finding] || f.More > 0 {
 			kept = append(kept, f)
 		}
 		seen[f.Finding] = true

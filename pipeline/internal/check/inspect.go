@@ -86,7 +86,7 @@ func (in *inspector) Inspect(item worker.Item) []unified.Finding {
 
 	found = append(found, in.checkTeamSchema(item)...)
 	if item.Part.IsStored() { // the worker checks the tasks of the records that it parses
-		found = append(found, findings.All(worker.CheckTasks(in.linearizer, item.Record))...)
+		found = append(found, findings.All(dialog.CheckTasks(item.Record))...)
 	}
 	return found
 }

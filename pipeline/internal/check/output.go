@@ -3,8 +3,13 @@ package check
 import (
 	"bytes"
 	"context"
+	"errors"
+	"io"
 	"path"
 	"slices"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/transform"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
@@ -106,28 +111,42 @@ func (c *checker) checkFile(ctx context.Context, folder outputFolder, file corpu
 	return nil
 }
 
-// countRows verifies a file's checksum, and returns its rows. For a file that is no table it returns the manifest's.
+// countRows verifies a file's checksum and its text, and returns its rows. For a file that is no table it returns the
+// manifest's.
 func countRows(ctx context.Context, folder outputFolder, file corpus.File) (int64, error) {
+	if path.Ext(file.Path) == parquetExtension {
+		if err := folder.Copy(ctx, io.Discard, file); err != nil {
+			return 0, err
+		}
+		return countParquetRows(ctx, folder, file)
+	}
+
 	var lines lineCounter
-	if err := folder.Copy(ctx, &lines, file); err != nil {
-		return 0, err
+	validator := transform.NewWriter(&lines, encoding.UTF8Validator)
+	err := errors.Join(folder.Copy(ctx, validator, file), validator.Close())
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		return 0, unified.Errorf(int(lines)+1, "encoding", "the line is not valid UTF-8")
 	}
-	switch path.Ext(file.Path) {
-	case jsonlExtension:
-		return int64(lines), nil
-	case parquetExtension:
-		return rowsInFooter(ctx, folder, file)
+	if path.Ext(file.Path) == jsonlExtension {
+		return int64(lines), err
 	}
-	return file.Rows, nil
+	return file.Rows, err
 }
 
-func rowsInFooter(ctx context.Context, folder outputFolder, file corpus.File) (int64, error) {
+func countParquetRows(ctx context.Context, folder outputFolder, file corpus.File) (int64, error) {
 	in, err := store.Any().Open(ctx, folder.locate(file.Path))
 	if err != nil {
 		return 0, err
 	}
 	defer in.Close()
 
+	err = table.CheckText(in, file.Bytes)
+	if invalid, ok := errors.AsType[*table.InvalidTextError](err); ok {
+		return 0, unified.Errorf(int(invalid.Row), "encoding", "%v", invalid)
+	}
+	if err != nil {
+		return 0, findings.BlameParquet(err)
+	}
 	rows, _, err := table.Describe(in, file.Bytes)
 	return rows, findings.BlameParquet(err)
 }

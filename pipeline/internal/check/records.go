@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -38,14 +39,24 @@ func (c *checker) checkRecords(ctx context.Context, names []string) (rowsRead, e
 	defer os.RemoveAll(spool)
 
 	c.options.Meter.Start(0)
-	finder := &input.Finder{Store: store.Any(), Spool: filepath.ToSlash(spool), Stdin: c.options.Stdin}
+	finder := &input.Finder{
+		Store:        store.Any(),
+		Spool:        filepath.ToSlash(spool),
+		Stdin:        c.options.Stdin,
+		MaxExpansion: c.options.MaxExpansion,
+	}
 	p, err := plan.Make(ctx, finder, names, c.planOptions())
 	if err != nil {
 		return nil, err
 	}
-	parts := p.Parts()
+	for _, finding := range p.Findings {
+		c.report(&finding)
+	}
+	p.Findings = nil
+
+	parts := p.Parts() // no file shares a part, so a fault that ends one hides nothing of another
 	c.options.Meter.Start(plan.Size(parts))
-	checked, err := parallel.Map(ctx, c.options.Plan.Workers, parts, c.checkPart)
+	checked, err := c.checkParts(ctx, parts)
 	if err != nil {
 		return nil, err
 	}
@@ -74,11 +85,42 @@ func (c *checker) planOptions() plan.Options {
 }
 
 func (c *checker) sumOptions() worker.SumOptions {
-	o := worker.SumOptions{AllFindings: true}
+	o := worker.SumOptions{Listing: c.listing}
 	if c.options.Published {
 		o.Published = worker.PublishedCheck{Adapters: c.options.Plan.Adapters, Severity: unified.Error, Stored: true}
 	}
 	return o
+}
+
+// checkParts moves each part's findings to the result as soon as those of all earlier parts are there. So they do not
+// pile up, and which of them are listed does not depend on the number of workers.
+func (c *checker) checkParts(ctx context.Context, parts []plan.Part) ([]checkedPart, error) {
+	checked := make([]checkedPart, len(parts))
+	indexes := make([]int, len(parts))
+	for i := range indexes {
+		indexes[i] = i
+	}
+
+	var mutex sync.Mutex
+	moved := 0
+	err := parallel.Each(ctx, c.options.Plan.Workers, indexes, func(ctx context.Context, i int) error {
+		outcome, err := c.checkPart(ctx, parts[i])
+		if err != nil {
+			return err
+		}
+
+		mutex.Lock()
+		defer mutex.Unlock()
+		checked[i] = outcome
+		for ; moved < len(parts) && checked[moved].receipt != nil; moved++ {
+			for _, f := range checked[moved].receipt.Findings {
+				c.result.Findings.Merge(f)
+			}
+			checked[moved].receipt.Findings = nil
+		}
+		return nil
+	})
+	return checked, err
 }
 
 func (c *checker) checkPart(ctx context.Context, part plan.Part) (checkedPart, error) {
@@ -86,7 +128,12 @@ func (c *checker) checkPart(ctx context.Context, part plan.Part) (checkedPart, e
 	if err != nil {
 		return checkedPart{}, err
 	}
-	w := worker.Worker{Policy: worker.Report, TaskCheck: c.linearizer, Meter: c.options.Meter}
+	w := worker.Worker{
+		Policy:      worker.Report,
+		LengthCheck: c.linearizer,
+		Listing:     c.listing,
+		Meter:       c.options.Meter,
+	}
 	receipt, err := w.Do(ctx, part, inspector)
 	checked := checkedPart{receipt: receipt, ids: inspector.ids, isWhole: err == nil}
 

@@ -3,29 +3,45 @@ package check
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/url"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/violation"
+	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/unified"
 )
 
-const byteOrderMark = "\ufeff"
+// maxSchemaMiB limits each file of a schema.
+const maxSchemaMiB = 16
 
 // teamSchema is a JSON Schema of the user's own, which records must fit too. It is safe for concurrent use.
 type teamSchema struct{ compiled *jsonschema.Schema }
 
 // loadTeamSchema compiles the schema in a file. It may refer to other files, and to nothing on a network.
-func loadTeamSchema(file string) (*teamSchema, error) {
+func loadTeamSchema(ctx context.Context, file, encodingName string) (*teamSchema, error) {
+	fallback, err := input.Encoding(encodingName)
+	if err != nil {
+		return nil, err
+	}
 	compiler := jsonschema.NewCompiler()
-	compiler.LoadURL = loadLocalFile
+	compiler.LoadURL = func(reference string) (io.ReadCloser, error) {
+		name, err := localName(reference)
+		if err != nil {
+			return nil, err
+		}
+		text, err := input.ReadSettings(ctx, name, maxSchemaMiB, fallback)
+		return io.NopCloser(strings.NewReader(text)), err
+	}
 	compiled, err := compiler.Compile(file)
 	if err != nil {
 		return nil, fault.Usagef("--schema %s: %v", file, err)
@@ -33,25 +49,16 @@ func loadTeamSchema(file string) (*teamSchema, error) {
 	return &teamSchema{compiled: compiled}, nil
 }
 
-// loadLocalFile returns the content of a file: URL, without any byte order mark. It refuses every other URL.
-func loadLocalFile(reference string) (io.ReadCloser, error) {
+// localName returns the name of the file that a file: URL stands for. It refuses every other URL.
+func localName(reference string) (string, error) {
 	parsed, err := url.Parse(reference)
 	if err != nil || parsed.Scheme != "file" || parsed.Host != "" {
-		return nil, fmt.Errorf("%s is not a local file, and nothing is fetched", reference)
+		return "", fmt.Errorf("%s is not a local file, and nothing is fetched", reference)
 	}
-
-	in, err := jsonschema.LoadURL(reference)
-	if err != nil {
-		return nil, err
+	if runtime.GOOS == "windows" { // the URL of C:/a is file:///C:/a
+		return strings.TrimPrefix(parsed.Path, "/"), nil
 	}
-	defer in.Close()
-
-	text, err := io.ReadAll(in)
-	if err != nil {
-		return nil, err
-	}
-	text = bytes.TrimPrefix(text, []byte(byteOrderMark))
-	return io.NopCloser(bytes.NewReader(text)), nil
+	return parsed.Path, nil
 }
 
 // check returns a finding for each rule of the schema that the JSON text breaks.

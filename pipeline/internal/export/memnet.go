@@ -10,6 +10,7 @@ import (
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/data/dialog"
+	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
@@ -167,9 +168,15 @@ func collectLists(ctx context.Context, s *Subset) (candidates, vocabulary []stri
 			return nil, nil, err
 		}
 		factsSeen := 0 // each row's facts start with those of the row before
+		var rowBytes, recordBytes int
 		for row, reply := range memnetRows(r) {
 			for _, fact := range row.Facts[factsSeen:] {
 				tokens.add(fact...)
+				rowBytes += len(strings.Join(fact, " "))
+			}
+			recordBytes += rowBytes
+			if recordBytes > dialog.MaxExampleBytes {
+				return nil, nil, findings.WithRecordID(r, dialog.ExamplesTooLong())
 			}
 			factsSeen = len(row.Facts)
 			tokens.add(row.Question...)

@@ -31,8 +31,9 @@ func (p *planner) divideSplits(ctx context.Context) error {
 			return err
 		}
 
+		whole.input.sources = p.sourcesOfMembers(whole, members)
 		at := slices.Index(p.sources, whole)
-		p.sources = slices.Replace(p.sources, at, at+1, p.sourcesOfMembers(whole, members)...)
+		p.sources = slices.Replace(p.sources, at, at+1, whole.input.sources...)
 	}
 	return nil
 }

@@ -58,20 +58,23 @@ func someOrAll(sources []*draft, needsOption func(*draft) bool) []*draft {
 
 func (p *planner) checkSourceNames() {
 	for _, source := range p.sources {
-		if err := checkMatchNames(source.Match); err != nil {
+		if err := checkMatchNames(source); err != nil {
 			p.fail(source, source.input.Errorf("name", "%v", err))
 		}
 	}
 }
 
-func checkMatchNames(m adapters.Match) error {
+func checkMatchNames(source *draft) error {
+	m := source.Match
 	if err := CheckName(m.Dataset); err != nil {
 		return err
 	}
 	if err := CheckName(m.Subset); err != nil {
 		return err
 	}
-	if err := CheckSplit(m.Split); err != nil {
+	// A stored corpus may have a split named "ALL", and must still open.
+	isStoredAll := source.IsStored() && strings.EqualFold(m.Split, "all")
+	if err := CheckSplit(m.Split); err != nil && !isStoredAll {
 		return err
 	}
 	for name := range strings.SplitSeq(m.Resource, "/") {
@@ -98,7 +101,7 @@ var splitName = regexp.MustCompile(`^\w*$`)
 
 // CheckSplit returns an error for a name that Hugging Face would refuse for a split. An empty name passes.
 func CheckSplit(split string) error {
-	if !splitName.MatchString(split) || split == "all" || len(split) > maxNameBytes {
+	if !splitName.MatchString(split) || strings.EqualFold(split, "all") || len(split) > maxNameBytes {
 		return fmt.Errorf(`the split %q must be of ASCII letters, digits and underscores only, and not be "all"`, split)
 	}
 	return nil

@@ -174,7 +174,7 @@ func (l *linker) substitute(source *draft, m adapters.Match, file *inputFile) *d
 			l.drop(other, "replaced by "+file.Shown)
 		}
 	}
-	l.sources = append(l.sources, resource)
+	l.add(resource)
 	return resource
 }
 

@@ -55,7 +55,7 @@ func (p *planner) matchFile(file *inputFile) {
 	}
 	// Several datasets can claim one resource. linkResources keeps it for those that need it.
 	for _, c := range best {
-		p.sources = append(p.sources, p.newSource(file, c))
+		p.add(p.newSource(file, c))
 	}
 }
 

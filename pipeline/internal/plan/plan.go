@@ -31,6 +31,9 @@ type Plan struct {
 	Program string
 	// Output is for the caller to set. Planning does not use it.
 	Output Output
+	// ShareBytes is for the caller to set too. Small files of one split share a part, as long as they have no more bytes
+	// together.
+	ShareBytes int64
 
 	// ID and WorkDir are set in a saved plan. The first is its own, and the second the absolute form of --work-dir.
 	ID, WorkDir string
@@ -129,7 +132,7 @@ func (s *Source) Target() string {
 	return "the resource " + s.Dataset + "/" + s.Resource
 }
 
-// Part is the unit of work: a range of a source's text, or one shard of a stored source.
+// Part is the unit of work: a range of a source's text, or one shard of a stored source. Further files can follow.
 type Part struct {
 	*Source
 	// Number counts the parts of a split or a resource from 0, and is in the names of their shards.
@@ -142,31 +145,66 @@ type Part struct {
 
 	// Shard is set if the source is stored.
 	Shard corpus.File
+
+	// Followers are small files of the same split, whose records go into this part's shards after its own.
+	Followers []Part
+}
+
+// Files returns a Part without Followers for each file that the part reads.
+func (p Part) Files() []Part {
+	followers := p.Followers
+	p.Followers = nil
+	return append([]Part{p}, followers...)
 }
 
 // Parts returns the parts of all sources, in order.
 func (p *Plan) Parts() []Part {
 	var parts []Part
-	var number, firstIndex int
+	var lastBytes int64 // of the last part
+	for _, next := range p.ranges() {
+		last := len(parts) - 1
+		isOfSameTarget := last >= 0 && parts[last].Target() == next.Target()
+		fits := lastBytes+next.Size() <= p.ShareBytes
+		if isOfSameTarget && fits && canShare(parts[last], next) {
+			parts[last].Followers = append(parts[last].Followers, next)
+			lastBytes += next.Size()
+			continue
+		}
+
+		if isOfSameTarget {
+			next.Number = parts[last].Number + 1
+		}
+		parts = append(parts, next)
+		lastBytes = next.Size()
+	}
+	return parts
+}
+
+// canShare reports whether two ranges of one split can go into one shard, which has one list of resources.
+func canShare(first, second Part) bool {
+	areTexts := !first.IsStored() && !second.IsStored()
+	return areTexts && first.HoldsRecords() && slices.Equal(first.Uses(), second.Uses())
+}
+
+// ranges returns a Part, without its Number, for each range of each text and for each stored shard.
+func (p *Plan) ranges() []Part {
+	var parts []Part
+	var firstIndex int
 	for i, source := range p.Sources {
 		if i > 0 && source.Target() != p.Sources[i-1].Target() {
-			number = 0
 			firstIndex = 0
 		}
 
 		for _, shard := range source.Shards {
-			parts = append(parts, Part{Source: source, Number: number, Shard: shard})
-			number++
+			parts = append(parts, Part{Source: source, Shard: shard})
 		}
 		for end := 1; end < len(source.Cuts); end++ {
 			parts = append(parts, Part{
 				Source:     source,
-				Number:     number,
 				From:       source.Cuts[end-1],
 				To:         source.Cuts[end],
 				FirstIndex: firstIndex,
 			})
-			number++
 		}
 		if len(source.Cuts) > 0 {
 			firstIndex += source.Cuts[len(source.Cuts)-1].Index
@@ -189,7 +227,7 @@ func (p Part) Size() int64 {
 	if p.IsStored() {
 		return p.Shard.Bytes
 	}
-	return p.To.Offset - p.From.Offset
+	return p.To.Offset - p.From.Offset + Size(p.Followers)
 }
 
 // Shown names the part's file in messages.

@@ -135,6 +135,12 @@ func (p *planner) remaining() []*draft {
 	return p.where(func(*draft) bool { return true })
 }
 
+// add adds a source of a file.
+func (p *planner) add(source *draft) {
+	p.sources = append(p.sources, source)
+	source.input.sources = append(source.input.sources, source)
+}
+
 func (p *planner) ignore(file *inputFile, reason string) {
 	p.ignored = append(p.ignored, Ignored{File: file.Shown, Reason: reason})
 }
@@ -142,9 +148,7 @@ func (p *planner) ignore(file *inputFile, reason string) {
 // drop takes a source out of the plan. A file can have several sources, and is ignored once none is left.
 func (p *planner) drop(source *draft, reason string) {
 	source.dropped = true
-	stillRead := slices.ContainsFunc(p.sources, func(other *draft) bool {
-		return other.input == source.input && !other.dropped
-	})
+	stillRead := slices.ContainsFunc(source.input.sources, func(other *draft) bool { return !other.dropped })
 	if !stillRead && !source.IsStored() {
 		p.ignore(source.input, reason)
 	}
@@ -154,7 +158,8 @@ func (p *planner) drop(source *draft, reason string) {
 func (p *planner) fail(source *draft, finding *unified.Finding) {
 	source.dropped = true
 	finding.File = source.File.Shown
-	if !slices.Contains(p.findings, *finding) {
+	if !slices.Contains(source.input.errors, *finding) {
+		source.input.errors = append(source.input.errors, *finding)
 		p.report(finding)
 	}
 }

@@ -14,12 +14,16 @@ import (
 	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/internal/data/scan"
+	"github.com/babizoo/babizoo/unified"
 )
 
 // inputFile is a file, and what the adapters made of it.
 type inputFile struct {
 	*input.File
 	claims claims
+	// sources are those that were made of the file, and errors those that they have failed with.
+	sources []*draft
+	errors  []unified.Finding
 }
 
 // ownName returns the part of the file's path that belongs to the data, and not to the place where the user keeps
@@ -61,6 +65,19 @@ func (all claims) by(adapterName string) (claim, bool) {
 		}
 	}
 	return claim{}, false
+}
+
+// maxLineBytes returns the longest line that any of the claims allows, or 0 if one has no limit.
+func (all claims) maxLineBytes() int {
+	longest := 0
+	for _, c := range all {
+		limit := scan.MaxLineBytes(c.Layout)
+		if limit == 0 {
+			return 0
+		}
+		longest = max(longest, limit)
+	}
+	return longest
 }
 
 func (all claims) adapterNames() string {
@@ -150,6 +167,7 @@ func (r recognizer) recognize(file *inputFile, head []byte) {
 	if len(file.claims.best()) == 0 && !isRequested && file.Fault == nil {
 		file.Ignored = whyUnrecognized(head, file.claims)
 	}
+	file.MaxLineBytes = file.claims.maxLineBytes()
 }
 
 func (r recognizer) adaptersThatKnowName(file *inputFile) []string {

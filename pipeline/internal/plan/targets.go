@@ -31,22 +31,24 @@ func (p *planner) resolveTargets(context.Context) error {
 func (p *planner) groupByTarget() [][]*draft {
 	var groups [][]*draft
 	groupOf := map[string]int{}
+	type content struct{ target, checksum string }
+	firstWith := map[content]*draft{}
 	for _, source := range p.remaining() {
+		id := content{target: source.Target(), checksum: source.File.SHA256}
+		if twin := firstWith[id]; twin != nil {
+			source.twin = twin
+			p.drop(source, "the same bytes as "+twin.File.Shown)
+			continue
+		}
+		firstWith[id] = source
+
 		at, known := groupOf[source.Target()]
 		if !known {
 			groupOf[source.Target()] = len(groups)
 			groups = append(groups, []*draft{source})
 			continue
 		}
-
-		group := groups[at]
-		same := slices.IndexFunc(group, func(other *draft) bool { return other.File.SHA256 == source.File.SHA256 })
-		if same >= 0 {
-			source.twin = group[same]
-			p.drop(source, "the same bytes as "+source.twin.File.Shown)
-			continue
-		}
-		groups[at] = append(group, source)
+		groups[at] = append(groups[at], source)
 	}
 	return groups
 }

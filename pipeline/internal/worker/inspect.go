@@ -29,7 +29,7 @@ type Item struct {
 
 func (t *task) inspect(item Item) {
 	for _, f := range t.inspector.Inspect(item) {
-		f.File = t.part.Shown()
+		f.File = item.Part.Shown()
 		f.Line = cmp.Or(f.Line, item.Line)
 		t.findings.Add(f)
 	}

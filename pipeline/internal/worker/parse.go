@@ -14,6 +14,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/scan"
+	"github.com/babizoo/babizoo/pipeline/internal/plan"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -24,10 +25,11 @@ const progressBytes = 1 << 20
 // and accept. After the last, call finish.
 type blockReader struct {
 	*task
+	// part is the one file of the task's part that is being read.
+	part    plan.Part
 	file    io.Closer
 	scanner *scan.Scanner
 	parser  adapters.Parser
-	rejects rejectFile
 	// reported is the offset up to which the meter knows.
 	reported int64
 
@@ -37,9 +39,8 @@ type blockReader struct {
 	sink  sink
 }
 
-// openBlocks opens the part's text. The caller must close the reader.
-func (t *task) openBlocks(ctx context.Context) (*blockReader, error) {
-	part := t.part
+// openBlocks opens the text of one of the part's files. The caller must close the reader.
+func (t *task) openBlocks(ctx context.Context, part plan.Part) (*blockReader, error) {
 	parser, err := part.Adapter().NewParser(ctx, part.Match, Resources(ctx, part.Source))
 	if err != nil {
 		return nil, err
@@ -55,13 +56,12 @@ func (t *task) openBlocks(ctx context.Context) (*blockReader, error) {
 		file:     file,
 		scanner:  scan.New(text, part.Match, part.From),
 		parser:   parser,
-		rejects:  rejectFile{folder: t.Folder, part: part},
+		part:     part,
 		reported: part.From.Offset,
 	}, nil
 }
 
 func (r *blockReader) close() {
-	r.rejects.abort()
 	r.file.Close()
 }
 
@@ -175,9 +175,7 @@ func (r *blockReader) accept(ctx context.Context, faults []unified.Finding) (boo
 
 	switch r.Policy {
 	case Skip:
-		r.receipt.Rejected++
-		r.findings.Add(faults[0])
-		return false, r.rejects.add(ctx, faults[0], r.sink.index, r.scanner.Text())
+		return false, r.skip(ctx, faults[0], r.part.File.Name, r.blockID(), r.scanner.Text())
 	case Report:
 		r.receipt.Rejected++
 		r.findings.Add(r.sink.warnings...)
@@ -185,6 +183,14 @@ func (r *blockReader) accept(ctx context.Context, faults []unified.Finding) (boo
 		return false, nil
 	}
 	return false, &faults[0]
+}
+
+// blockID returns the id that the block's record would have had, or "" in a resource.
+func (r *blockReader) blockID() string {
+	if !r.part.HoldsRecords() {
+		return ""
+	}
+	return fmt.Sprintf("%s/%d", r.part.Key(), r.sink.index)
 }
 
 // locate gives findings their file, and the block's first line if they have none.
@@ -195,13 +201,8 @@ func (r *blockReader) locate(found []unified.Finding) {
 	}
 }
 
-// finish returns the error that made next stop, if any. Otherwise it completes the file of rejects.
+// finish returns the error that made next stop, if any.
 func (r *blockReader) finish() error {
 	r.Meter.Add(r.part.To.Offset - r.reported)
-	if err := r.scanner.Err(); err != nil {
-		return err
-	}
-	var err error
-	r.receipt.Rejects, err = r.rejects.finish()
-	return err
+	return r.scanner.Err()
 }

@@ -106,11 +106,14 @@ func (b ReceiptBook) key(part plan.Part) string {
 	}
 
 	add(version.Number, b.Plan.Program, b.Job, b.Plan.Output)
-	add(part.Number, part.From, part.To, part.FirstIndex, part.Shard)
-	add(part.Configuration, part.Match, part.File.Name, part.File.Shown, part.File.SHA256)
-	for _, role := range slices.Sorted(maps.Keys(part.Needs)) {
-		for _, need := range part.Needs[role] {
-			add(role, need.Name, need.Match, need.File.SHA256)
+	add(part.Number)
+	for _, file := range part.Files() {
+		add(file.From, file.To, file.FirstIndex, file.Shard)
+		add(file.Configuration, file.Match, file.File.Name, file.File.Shown, file.File.SHA256)
+		for _, role := range slices.Sorted(maps.Keys(file.Needs)) {
+			for _, need := range file.Needs[role] {
+				add(role, need.Name, need.Match, need.File.SHA256)
+			}
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:keyBytes])

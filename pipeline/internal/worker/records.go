@@ -3,14 +3,16 @@ package worker
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"path"
 	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/selection"
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/internal/data/findings"
-	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/plan"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -25,6 +27,13 @@ func (t *task) readShard(ctx context.Context, out *dispatcher) error {
 		record := out.batch.nextRecord()
 		*record = *stored
 		t.inspect(Item{Record: record, Part: &t.part, Line: row})
+		accepted, err := t.acceptStored(ctx, record, row)
+		if err != nil {
+			return err
+		}
+		if !accepted {
+			continue
+		}
 		if err := out.add(ctx, record, 0); err != nil {
 			return err
 		}
@@ -33,9 +42,40 @@ func (t *task) readShard(ctx context.Context, out *dispatcher) error {
 	return nil
 }
 
-// parseRecords is the recordSource of a text.
+// acceptStored reports whether a corpus's record may be written. Otherwise it applies the Policy.
+func (t *task) acceptStored(ctx context.Context, record *unified.Record, row int) (bool, error) {
+	if !t.ChecksStored {
+		return true, nil
+	}
+	fault := findings.As(t.checkTasks(record))
+	if fault == nil {
+		return true, nil
+	}
+	fault.File = t.part.Shown()
+	fault.Line = row
+	if t.Policy != Skip {
+		return false, fault
+	}
+
+	text, err := json.Marshal(record)
+	if err != nil {
+		return false, err
+	}
+	return false, t.skip(ctx, *fault, t.part.Shard.Path, record.ID, string(text))
+}
+
+// parseRecords is the recordSource of one or more texts.
 func (t *task) parseRecords(ctx context.Context, out *dispatcher) error {
-	blocks, err := t.openBlocks(ctx)
+	for _, file := range t.part.Files() {
+		if err := t.parseFile(ctx, file, out); err != nil {
+			return inFile(err, file)
+		}
+	}
+	return nil
+}
+
+func (t *task) parseFile(ctx context.Context, file plan.Part, out *dispatcher) error {
+	blocks, err := t.openBlocks(ctx, file)
 	if err != nil {
 		return err
 	}
@@ -43,10 +83,10 @@ func (t *task) parseRecords(ctx context.Context, out *dispatcher) error {
 
 	reader := recordReader{
 		blockReader: blocks,
-		idPrefix:    t.part.Key().String() + "/",
-		fileName:    strings.ToValidUTF8(path.Base(t.part.File.Path), "?"),
+		idPrefix:    file.Key().String() + "/",
+		fileName:    strings.ToValidUTF8(path.Base(file.File.Path), "?"),
 	}
-	previousOffset := t.part.From.Offset
+	previousOffset := file.From.Offset
 	for reader.next() {
 		record, faults, err := reader.parseInto(out.batch)
 		if err != nil {
@@ -117,10 +157,7 @@ func (r recordReader) check(record *unified.Record, id string) error {
 	if err := record.Check(); err != nil {
 		return err
 	}
-	if r.TaskCheck == nil {
-		return nil
-	}
-	return CheckTasks(r.TaskCheck, record)
+	return r.checkTasks(record)
 }
 
 // checkPlace makes sure that the parser has left the record in its file's split. The record goes into that split's
@@ -148,9 +185,12 @@ func keyOf(record *unified.Record) selection.Key {
 	return selection.Key{Dataset: record.Dataset, Subset: record.Subset, Split: record.Split}
 }
 
-// CheckTasks makes a record's examples, and returns the error of the first that cannot be made.
-func CheckTasks(linearizer *linearize.Linearizer, record *unified.Record) error {
-	for _, err := range linearizer.Examples(record) {
+// checkTasks returns the fault that keeps the record's examples from being made.
+func (w *Worker) checkTasks(record *unified.Record) error {
+	if err := dialog.CheckTasks(record); err != nil || w.LengthCheck == nil {
+		return err
+	}
+	for _, err := range w.LengthCheck.Examples(record) {
 		if err != nil {
 			return err
 		}

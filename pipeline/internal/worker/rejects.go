@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"fmt"
 	"unicode/utf8"
 
 	"github.com/babizoo/babizoo/corpus"
@@ -31,8 +30,21 @@ type rejectFile struct {
 	rows   int64
 }
 
-// add writes the block of the given index and text.
-func (f *rejectFile) add(ctx context.Context, finding unified.Finding, index int, text string) error {
+// skip leaves a record or a block out for a fault. name is that of its file as an output may have it, which is without
+// the paths of this machine.
+func (t *task) skip(ctx context.Context, fault unified.Finding, name, id, text string) error {
+	t.receipt.Rejected++
+	t.findings.Add(fault)
+
+	row := reject{ID: id, Finding: fault, Text: text}
+	row.File = name
+	if !utf8.ValidString(text) {
+		row.Bytes = []byte(text)
+	}
+	return t.rejects.add(ctx, row)
+}
+
+func (f *rejectFile) add(ctx context.Context, row reject) error {
 	if f.file == nil {
 		file, err := f.folder.Begin(ctx, f.part.Entry(corpus.KindRejects, table.JSONL))
 		if err != nil {
@@ -41,14 +53,6 @@ func (f *rejectFile) add(ctx context.Context, finding unified.Finding, index int
 		f.file = file
 	}
 
-	row := reject{Finding: finding, Text: text}
-	row.File = f.part.File.Name // no output holds a path of the machine that made it
-	if f.part.HoldsRecords() {
-		row.ID = fmt.Sprintf("%s/%d", f.part.Key(), index)
-	}
-	if !utf8.ValidString(text) {
-		row.Bytes = []byte(text)
-	}
 	f.rows++
 	return jsonio.NewEncoder(f.file).Encode(row)
 }

@@ -27,7 +27,7 @@ func (t *task) copyResource(ctx context.Context) error {
 
 // parseResource reads a part of a resource's text, and stages its rows.
 func (t *task) parseResource(ctx context.Context) error {
-	blocks, err := t.openBlocks(ctx)
+	blocks, err := t.openBlocks(ctx, t.part)
 	if err != nil {
 		return err
 	}
@@ -74,6 +74,9 @@ func copyRows[T any](ctx context.Context, blocks *blockReader, out rowWriter[T],
 		faults, err := blocks.parse()
 		if err != nil {
 			return err
+		}
+		if len(faults) == 0 {
+			faults = blocks.sink.checkResourceText()
 		}
 		accepted, err := blocks.accept(ctx, faults)
 		if err != nil {

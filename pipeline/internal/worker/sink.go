@@ -1,6 +1,10 @@
 package worker
 
-import "github.com/babizoo/babizoo/unified"
+import (
+	"unicode/utf8"
+
+	"github.com/babizoo/babizoo/unified"
+)
 
 // sink is the adapters.Sink. It holds what a parser gives for one block, until the block has passed its checks.
 type sink struct {
@@ -40,4 +44,30 @@ func (s *sink) Warn(line int, rule, message string) {
 func (s *sink) Note(f unified.Finding) {
 	f.Severity = unified.Warning
 	s.warnings = append(s.warnings, f)
+}
+
+// checkResourceText returns a finding if a row of a resource is not UTF-8. The scanner has checked the block's lines,
+// but a parser can cut one in the middle of a character.
+func (s *sink) checkResourceText() []unified.Finding {
+	isValid := true
+	check := func(texts ...string) {
+		for _, text := range texts {
+			isValid = isValid && utf8.ValidString(text)
+		}
+	}
+	for _, entry := range s.entries {
+		check(entry.Text)
+	}
+	for _, triple := range s.triples {
+		check(triple.Source, triple.Relation, triple.Target)
+	}
+	for _, document := range s.documents {
+		check(document.Title)
+		check(document.Sentences...)
+	}
+
+	if isValid {
+		return nil
+	}
+	return []unified.Finding{*unified.Errorf(0, "encoding", "the adapter has made text of it that is not valid UTF-8")}
 }

@@ -57,6 +57,10 @@ type recordsWriter struct {
 	receipt *Receipt
 }
 
+func (w recordsWriter) Write(record *unified.Record) error {
+	return findings.WithRecordID(record, w.Table.Write(record))
+}
+
 func (w recordsWriter) Close() error {
 	var err error
 	w.receipt.Shard, err = w.Table.Close()

@@ -29,14 +29,13 @@ type Totals struct {
 
 // SumOptions are the choices for Sum.
 type SumOptions struct {
-	// AllFindings lists every finding, and not only the first few of each rule in each file.
-	AllFindings bool
-	Published   PublishedCheck
+	Listing   Listing
+	Published PublishedCheck
 }
 
 // Sum adds up the receipts of a plan's parts, which must be in the parts' order.
 func Sum(p *plan.Plan, receipts []*Receipt, o SumOptions) *Totals {
-	totals := &Totals{Ignored: p.Ignored, Findings: FindingList{KeepAll: o.AllFindings}}
+	totals := &Totals{Ignored: p.Ignored, Findings: FindingList{Listing: o.Listing}}
 	totals.Findings.Add(p.Findings...)
 
 	// The parts of one split, or of one resource, follow each other.

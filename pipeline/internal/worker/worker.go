@@ -33,9 +33,13 @@ type Worker struct {
 	// Stages each get every record that passes.
 	Stages []Stage
 	Policy Policy
-	// TaskCheck, if set, makes each parsed record's examples on trial, so that a record which lacks an annotation
-	// falls under the Policy. Otherwise it fails the stage of the sequences, and with that the job.
-	TaskCheck *linearize.Linearizer
+	// LengthCheck, if set, makes each record's examples on trial, so that a record whose examples are too long falls
+	// under the Policy. Otherwise it fails the stage of the sequences, and with that the job.
+	LengthCheck *linearize.Linearizer
+	// ChecksStored has the tasks of a corpus's records checked, as those of parsed ones always are.
+	ChecksStored bool
+	// Listing says which findings a receipt lists.
+	Listing Listing
 	// Folder takes the files. If it is nil, resources are checked and not written.
 	Folder *publish.Folder
 	// Meter counts the bytes that have been read. It may be nil.
@@ -49,6 +53,7 @@ type task struct {
 	inspector Inspector
 	receipt   *Receipt
 	findings  FindingList
+	rejects   rejectFile
 }
 
 // Do does a part. Doing it again gives the same files. With an error, the receipt tells of the records before it.
@@ -58,19 +63,34 @@ func (w *Worker) Do(ctx context.Context, part plan.Part, inspector Inspector) (*
 		part:      part,
 		inspector: inspector,
 		receipt:   new(Receipt),
-		findings:  FindingList{KeepAll: w.Policy == Report},
+		findings:  FindingList{Listing: w.Listing},
+		rejects:   rejectFile{folder: w.Folder, part: part},
 	}
+	defer t.rejects.abort()
 	workErr := t.run(ctx)
 	t.receipt.Findings = t.findings.Listed
 
 	// A file that was changed under the reader explains any fault that was found in it.
-	if err := checkUnchanged(ctx, part.Source); err != nil {
-		return t.receipt, err
+	for _, file := range part.Files() {
+		if err := checkUnchanged(ctx, file.Source); err != nil {
+			return t.receipt, err
+		}
 	}
-	if finding := findings.As(workErr); finding != nil && finding.File == "" {
+	if workErr != nil {
+		return t.receipt, inFile(workErr, part)
+	}
+
+	var err error
+	t.receipt.Rejects, err = t.rejects.finish()
+	return t.receipt, err
+}
+
+// inFile gives a finding the part's file, unless it has one.
+func inFile(err error, part plan.Part) error {
+	if finding := findings.As(err); finding != nil && finding.File == "" {
 		finding.File = part.File.Shown
 	}
-	return t.receipt, workErr
+	return err
 }
 
 func (t *task) run(ctx context.Context) error {

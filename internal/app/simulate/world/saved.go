@@ -16,6 +16,9 @@ import (
 // savedVersion is the format version of the files that Save writes. Later releases must read every earlier version.
 const savedVersion = 1
 
+// maxSavedMiB is room for a learner that has memorized some ten million questions.
+const maxSavedMiB = 2048
+
 // savedFile is the JSON of a saved game.
 type savedFile struct {
 	Version int    `json:"format_version"`
@@ -79,7 +82,7 @@ func Load(ctx context.Context, name, game string, state any) error {
 	if name == "" {
 		return nil
 	}
-	text, err := store.ReadFile(ctx, store.Any(), name)
+	text, err := store.ReadLimited(ctx, store.Any(), name, maxSavedMiB)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.Usagef("--load: there is no file %s", name)
 	}

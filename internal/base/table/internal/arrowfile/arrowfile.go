@@ -81,12 +81,12 @@ func (c *Column) decodeAll(reader file.ColumnChunkReader) error {
 		switch reader := reader.(type) {
 		case *file.ByteArrayColumnChunkReader:
 			start := len(c.Texts)
-			err = decodeBatch(c, &c.Texts, reader.ReadBatch)
+			err = decodeBatch(c, &c.Texts, reader.ReadBatchInPage)
 			detach(c.Texts[start:])
 		case *file.Int64ColumnChunkReader:
-			err = decodeBatch(c, &c.Ints, reader.ReadBatch)
+			err = decodeBatch(c, &c.Ints, reader.ReadBatchInPage)
 		case *file.Float64ColumnChunkReader:
-			err = decodeBatch(c, &c.Floats, reader.ReadBatch)
+			err = decodeBatch(c, &c.Floats, reader.ReadBatchInPage)
 		default:
 			err = fmt.Errorf("its type is %s, which babizoo does not write", reader.Type())
 		}
@@ -97,8 +97,8 @@ func (c *Column) decodeAll(reader file.ColumnChunkReader) error {
 	return nil
 }
 
-// ReadBatch is the method of that name on Arrow's column readers. It returns how many levels and how many values
-// it has stored.
+// ReadBatch is the method ReadBatchInPage of Arrow's column readers. It returns how many levels and how many values
+// it has stored. Texts point into the reader's buffers, and are valid until it is used again.
 type ReadBatch[V any] func(limit int64, values []V, defs, reps []int16) (levels int64, count int, err error)
 
 // decodeBatch appends one batch of levels to c, and its values to values.
