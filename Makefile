@@ -33,7 +33,7 @@ PYTHON_READY := $(PYTHON_ENV)/.ready
 CLUSTER_ENV := $(CACHE)/cluster-$(firstword $(shell cksum < scripts/cluster/packages.txt))
 CLUSTER_READY := $(CLUSTER_ENV)/.ready
 
-.PHONY: build demo test test-race test-data test-browser test-cluster test-install fuzz interop
+.PHONY: build demo test test-race test-limits test-data test-browser test-cluster test-install fuzz interop
 .PHONY: bench bench-go pgo lint dist clean require-data
 
 build:
@@ -52,6 +52,9 @@ test-race:
 		./pipeline/... ./internal/app/download ./internal/data/scan ./internal/base/parallel
 	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail' \
 		./mixture/... ./internal/app/score ./internal/app/simulate/teach
+
+test-limits:
+	BABIZOO_LIMITS=1 $(GO_TEST) -count=1 -run TestLimits -v ./cmd/babizoo
 
 require-data:
 	@test -d "$(BABIZOO_DATA)" || { echo "Set BABIZOO_DATA to the folder of real archives." >&2; exit 2; }

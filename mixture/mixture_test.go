@@ -157,6 +157,21 @@ func TestNoneRepeatsBeforeAllWereUsed(t *testing.T) {
 	}
 }
 
+// A dry run does not draw whole epochs, and must count them as a draw does.
+func TestADryRunGivesThePlanOfARealOne(t *testing.T) {
+	p := newProject(t, 0)
+	for _, amount := range []string{"size: 7", "size: 96\ntokenizer: words", "size: 101\ntokenizer: words", "tokens: 3000"} {
+		t.Run(amount, func(t *testing.T) {
+			recipe := amount + "\n" + threeSources
+			got, err := mixture.Mix(t.Context(), p.mustLoad(t, recipe), "", mixture.Options{DryRun: true})
+			ct.Must(t, err)
+			if diff := cmp.Diff(p.mix(t, recipe, mixture.Options{}).plan, got); diff != "" {
+				t.Errorf("the plan (-real +dry):\n%s", diff)
+			}
+		})
+	}
+}
+
 // These rows are promised for every later release. scripts/interop/check.py derives the order from the docs.
 func TestTheOrderIsPinned(t *testing.T) {
 	tests := []struct {

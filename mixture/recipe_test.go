@@ -84,6 +84,11 @@ func TestFaultyRecipes(t *testing.T) {
 			"too many epochs", "size: 9\nmax_epochs: 1\nsources:\n" + qa1,
 			":2: max_epochs: the share of one is 9 rows, and it has 8",
 		},
+		{
+			"a size without bounds", "size: 1e12\nsources:\n" + qa1,
+			":1: size: the share of one is 1,000,000,000,000 rows, and it has 8: that is 1.25e+11 epochs, " +
+				"and the limit is 10,000",
+		},
 	}
 	p := newProject(t, 0)
 	for _, test := range tests {

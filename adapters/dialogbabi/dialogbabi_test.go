@@ -2,6 +2,7 @@ package dialogbabi_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/babizoo/babizoo/adapters"
@@ -103,4 +104,41 @@ func ExampleNew() {
 	m, _ := dialogbabi.New().Recognize("/data/task5_full_dialogs_test_OOV.txt", nil)
 	fmt.Println(m.Subset)
 	// Output: task5
+}
+
+func TestValuesThatOverlapOrFillTwoSlots(t *testing.T) {
+	const dialog = "1 tex-mex or tex, two\tapi_call tex-mex tex two two\n"
+	built := corpustest.Build(t, options(), corpustest.Files{"task1_API_calls_trn.txt": dialog}.Write(t))
+	corpustest.Equal(t, built.Records[0].Dialog[0].SlotsToFill, `{"slot_value_table": [
+		{"slot": "cuisine", "values": [{"value": "tex-mex", "start": 0, "end": 7}]},
+		{"slot": "location", "values": [{"value": "tex", "start": 0, "end": 3}, {"value": "tex", "start": 11, "end": 14}]},
+		{"slot": "number", "values": [{"value": "two", "start": 16, "end": 19}]},
+		{"slot": "price", "values": [{"value": "two", "start": 16, "end": 19}]}]}`)
+}
+
+func TestAKeyThatComesAgainAfterManyStartsANewListing(t *testing.T) {
+	var dialog strings.Builder
+	for i := range 12 {
+		fmt.Fprintf(&dialog, "%d inn R_key%d x\n", i+1, min(i, 10))
+	}
+	dialog.WriteString("13 hi\thello\n")
+	built := corpustest.Build(t, options(), corpustest.Files{"task3_options_trn.txt": dialog.String()}.Write(t))
+	corpustest.Equal(t, strings.Count(string(built.Records[0].Dialog[0].QueryingResult), `"name"`), "2")
+}
+
+// BenchmarkManyCalls shows that ten times the calls in one dialog take ten times as long.
+func BenchmarkManyCalls(b *testing.B) {
+	for _, calls := range []int{1000, 10_000} {
+		var dialog strings.Builder
+		for i := range calls {
+			fmt.Fprintf(&dialog, "%d i want food%[1]d in city%[1]d\tapi_call food%[1]d city%[1]d two cheap\n", i+1)
+		}
+		source := corpustest.Files{"task1_API_calls_trn.txt": dialog.String()}.Write(b)
+		b.Run(fmt.Sprint(calls), func(b *testing.B) {
+			for b.Loop() {
+				_, err := pipeline.Convert(b.Context(), []string{source}, b.TempDir(), options())
+				corpustest.Must(b, err)
+			}
+		})
+	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/babizoo/babizoo/internal/app/command"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
@@ -28,7 +29,7 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "utf16": utf16},
 	})
 }
 
@@ -40,6 +41,14 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if !ok || strconv.Itoa(exit.ExitCode()) != want {
 		ts.Fatalf("got %v, want the exit status %s", err, want)
 	}
+}
+
+// utf16 is the script command "utf16 FROM TO". It copies a text as Windows PowerShell would save it.
+func utf16(ts *testscript.TestScript, _ bool, args []string) {
+	encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+	text, err := encoder.String(strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n"))
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(text), 0o666))
 }
 
 // run runs a command line in this process. It returns the exit status, and both outputs together.

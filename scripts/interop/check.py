@@ -14,6 +14,7 @@ from typing import Any
 
 import duckdb
 import jsonschema
+import pyarrow as pa
 import pyarrow.parquet as pq
 import xxhash
 
@@ -45,6 +46,11 @@ def check_shards(corpus: Path) -> None:
         table = pq.read_table(path)
         table.validate(full=True)
         expect(f"{path} in pyarrow", table.num_rows, f["rows"])
+        footer = pq.read_metadata(path)
+        for name in (field.name for field in table.schema if not pa.types.is_nested(field.type)):
+            column = [footer.schema.column(i).path for i in range(footer.num_columns)].index(name)
+            nulls = sum(footer.row_group(i).column(column).statistics.null_count for i in range(footer.num_row_groups))
+            expect(f"the nulls of {name} in {path}", nulls, table[name].null_count)
         rows = duckdb.execute("select count(*), max(hash(t)) from read_parquet(?) t", [path]).fetchall()
         expect(f"{path} in DuckDB", rows[0][0], f["rows"])
 
