@@ -34,7 +34,8 @@ func longDialog(exchanges int) *unified.Record {
 func TestABudgetKeepsASupportingTurnFromLongAgo(t *testing.T) {
 	story := &unified.Record{ID: "r"}
 	for i := range 5000 {
-		story.Dialog = append(story.Dialog, unified.Turn{Roles: []string{unified.Narrator}, Utterance: fmt.Sprint("fact ", i)})
+		statement := unified.Turn{Roles: []string{unified.Narrator}, Utterance: fmt.Sprint("fact ", i)}
+		story.Dialog = append(story.Dialog, statement)
 	}
 	story.Dialog = append(story.Dialog,
 		unified.Turn{Roles: []string{unified.User}, Utterance: "which?"},
@@ -79,7 +80,8 @@ func randomRecord(random *rand.Rand, withStatements bool) *unified.Record {
 	r.Knowledge = &unified.Knowledge{Type: "text", Text: new("known\n things")}
 	starts := []string{"", " ", "/", "\n", "é", "a"}
 	tasks := []unified.Task{
-		unified.TaskMRC, unified.TaskMCQA, unified.TaskDCRG, unified.TaskSP, unified.TaskDST, unified.TaskID, unified.TaskFB,
+		unified.TaskMRC, unified.TaskMCQA, unified.TaskDCRG, unified.TaskSP,
+		unified.TaskDST, unified.TaskID, unified.TaskFB,
 	}
 	roles := []string{unified.User, unified.System}
 	if withStatements {
@@ -126,8 +128,11 @@ func TestADigestDescribesItsExample(t *testing.T) {
 					ct.Must(t, err)
 					hash := xxh3.HashString128(example.Prompt)
 					example.Prompt = ""
-					want = append(want,
-						linearize.Digest{Example: example, PromptTokens: length, PromptHash: [2]uint64{hash.Hi, hash.Lo}})
+					want = append(want, linearize.Digest{
+						Example:      example,
+						PromptTokens: length,
+						PromptHash:   [2]uint64{hash.Hi, hash.Lo},
+					})
 				}
 				if diff := cmp.Diff(want, ct.Collect(t, l.Digests(r))); diff != "" {
 					t.Fatalf("round %d (-of the examples +digests):\n%s", round, diff)

@@ -55,8 +55,8 @@ func (m *mixer) draw(ctx context.Context, found *candidates, drawn *spill.Lists)
 	return drawn.Flush()
 }
 
-// skipWholeEpochs counts the epochs in which the source gives all that it has, whatever the order. So a plan alone takes
-// no more work for many epochs than for one.
+// skipWholeEpochs counts the epochs in which the source gives all that it has, whatever the order. So a plan alone
+// takes no more work for many epochs than for one.
 func (s *source) skipWholeEpochs() {
 	s.firstEpoch = s.quota / s.size
 	s.Taken = s.firstEpoch * s.Available

@@ -160,7 +160,8 @@ func TestNoneRepeatsBeforeAllWereUsed(t *testing.T) {
 // A dry run does not draw whole epochs, and must count them as a draw does.
 func TestADryRunGivesThePlanOfARealOne(t *testing.T) {
 	p := newProject(t, 0)
-	for _, amount := range []string{"size: 7", "size: 96\ntokenizer: words", "size: 101\ntokenizer: words", "tokens: 3000"} {
+	amounts := []string{"size: 7", "size: 96\ntokenizer: words", "size: 101\ntokenizer: words", "tokens: 3000"}
+	for _, amount := range amounts {
 		t.Run(amount, func(t *testing.T) {
 			recipe := amount + "\n" + threeSources
 			got, err := mixture.Mix(t.Context(), p.mustLoad(t, recipe), "", mixture.Options{DryRun: true})

@@ -43,7 +43,7 @@ func TestSmallFilesShareAShard(t *testing.T) {
 
 	assertEqual(t, "rows of the shards", shardRows(t, shared.Folder), []int64{1, 3, 3, 1})
 	assertEqual(t, "records", shared.Records, apart.Records)
-	assertEqual(t, "figures", shared.Summary.Stats, apart.Summary.Stats)
+	assertEqual(t, "figures", shared.Stats, apart.Stats)
 }
 
 func TestAFaultInASharedPartNamesItsOwnFile(t *testing.T) {
@@ -57,7 +57,8 @@ func TestAFaultInASharedPartNamesItsOwnFile(t *testing.T) {
 
 	built := ct.Build(t, withBuiltin(pipeline.Options{SkipErrors: true}), source)
 	rejects := readFolder(t, built.Folder)["rejects.jsonl"]
-	for _, want := range []string{`/train/2","file":"train-1.jsonl","line":2`, `/train/4","file":"train-2.jsonl","line":2`} {
+	places := []string{`/train/2","file":"train-1.jsonl","line":2`, `/train/4","file":"train-2.jsonl","line":2`}
+	for _, want := range places {
 		if !strings.Contains(rejects, want) {
 			t.Errorf("the rejects lack %s:\n%s", want, rejects)
 		}
@@ -105,7 +106,7 @@ func TestTheOverlapMapHasAHundredNames(t *testing.T) {
 		files[fmt.Sprintf("s%dx_test.jsonl", i)] = strings.Replace(dialogZooLine("hi"), "{", place, 1)
 	}
 	built := ct.Build(t, options(), files.Write(t))
-	assertEqual(t, "cells", len(built.Summary.Stats.Shared), 100*99)
+	assertEqual(t, "cells", len(built.Stats.Shared), 100*99)
 }
 
 func TestValidateCountsTheFindingsThatItDoesNotList(t *testing.T) {

@@ -73,7 +73,8 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 	if format != nil {
 		kind = o.Format
 	}
-	folder, err := publish.Claim(ctx, publish.Target{Name: out, Kind: kind, Inputs: []string{location}, WorkDir: o.WorkDir})
+	target := publish.Target{Name: out, Kind: kind, Inputs: []string{location}, WorkDir: o.WorkDir}
+	folder, err := publish.Claim(ctx, target)
 	if err != nil {
 		return Summary{}, err
 	}

@@ -34,7 +34,8 @@ func TestATaskWithoutItsAnnotationIsNeverPublished(t *testing.T) {
 	const shard = "records/dialogzoo/shop/train-00000.jsonl"
 	converted := t.TempDir()
 	soundSource := ct.Files{"shop_train.jsonl": sound + sound}.Write(t)
-	_, err := pipeline.Convert(unsynced(t), []string{soundSource}, converted, withBuiltin(pipeline.Options{Format: "jsonl"}))
+	asJSONL := withBuiltin(pipeline.Options{Format: "jsonl"})
+	_, err := pipeline.Convert(unsynced(t), []string{soundSource}, converted, asJSONL)
 	ct.Must(t, err)
 	stored := readFolder(t, converted)
 	replaceShard(stored, shard, strings.Replace(stored[shard], "DCRG", "DST", 1))

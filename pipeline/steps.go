@@ -46,7 +46,9 @@ func Plan(ctx context.Context, sources []string, out string, o Options) (parts i
 	return parts, nil
 }
 
-func savePlan(ctx context.Context, sources []string, out string, folder *publish.Folder, o Options) (parts int, err error) {
+func savePlan(
+	ctx context.Context, sources []string, out string, folder *publish.Folder, o Options,
+) (parts int, err error) {
 	newMeter(o.Progress).Start(0)
 	p, err := makePlan(ctx, sources, out, folder.PlanSpool(), o)
 	if err != nil {

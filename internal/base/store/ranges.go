@@ -61,8 +61,8 @@ func versionOf(body *blob.Reader) version {
 	return v
 }
 
-// sizeInS3Answer returns the object's size, or -1 if the answer does not tell. gocloud would then take the length of the
-// answer, or 0, and the rest of the object would go unread.
+// sizeInS3Answer returns the object's size, or -1 if the answer does not tell. gocloud would then take the length of
+// the answer, or 0, and the rest of the object would go unread.
 func sizeInS3Answer(answer s3.GetObjectOutput) int64 {
 	if answer.ContentRange == nil && answer.ContentLength != nil {
 		return *answer.ContentLength

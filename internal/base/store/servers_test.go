@@ -152,7 +152,8 @@ func TestRightsOnOneFolderAreEnough(t *testing.T) {
 	keys := []string{"team/c/full/a", "team/c/secret"}
 	serve(t, func(w http.ResponseWriter, r *http.Request) {
 		prefix := r.URL.Query().Get("prefix")
-		if !isListing(r) || !(strings.HasPrefix(prefix, "team/c/") || strings.HasPrefix(prefix, "team/new/")) {
+		mayList := strings.HasPrefix(prefix, "team/c/") || strings.HasPrefix(prefix, "team/new/")
+		if !isListing(r) || !mayList {
 			w.WriteHeader(http.StatusForbidden)
 			return
 		}
@@ -220,7 +221,8 @@ func TestACancelledUploadIsAborted(t *testing.T) {
 	serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.Method {
 		case http.MethodPost:
-			_, _ = io.WriteString(w, "<InitiateMultipartUploadResult><UploadId>1</UploadId></InitiateMultipartUploadResult>")
+			const result = "InitiateMultipartUploadResult"
+			_, _ = io.WriteString(w, "<"+result+"><UploadId>1</UploadId></"+result+">")
 		case http.MethodPut:
 			cancel()
 		case http.MethodDelete:

@@ -60,7 +60,8 @@ func TestARowThatCouldNotBeReadAgainIsRefused(t *testing.T) {
 	}
 
 	data := write(t, []note{long})
-	if _, err := table.ToJSONL(io.Discard, bytes.NewReader(data), int64(len(data))); !errors.Is(err, table.ErrRowTooLong) {
+	_, err := table.ToJSONL(io.Discard, bytes.NewReader(data), int64(len(data)))
+	if !errors.Is(err, table.ErrRowTooLong) {
 		t.Errorf("making JSONL of Parquet: got %v, want %v", err, table.ErrRowTooLong)
 	}
 }

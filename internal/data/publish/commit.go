@@ -250,8 +250,9 @@ func (f *Folder) publishManifest(ctx context.Context, m *corpus.Manifest) error 
 func encodeManifest(m *corpus.Manifest) ([]byte, error) {
 	text, err := json.MarshalIndent(m, "", "  ")
 	if len(text) >= layout.MaxManifestMiB<<20 {
-		return nil, fault.Usagef("the manifest would be larger than the limit of %d MiB, with its %d inputs and %d files; "+
-			"join small files, or make several outputs", layout.MaxManifestMiB, len(m.Inputs), len(m.Files))
+		return nil, fault.Usagef("the manifest would be larger than the limit of %d MiB, "+
+			"with its %d inputs and %d files; join small files, or make several outputs",
+			layout.MaxManifestMiB, len(m.Inputs), len(m.Files))
 	}
 	return append(text, '\n'), err
 }

@@ -83,7 +83,11 @@ func TestWhatIsInTheWayIsFoundBeforeTheOldOutputIsTouched(t *testing.T) {
 		want  string
 	}{
 		{"a file", func(_ *testing.T, name string) error { return os.WriteFile(name, nil, 0o666) }, "is in the way"},
-		{"a link to nothing", func(_ *testing.T, name string) error { return os.Symlink("none", name) }, "is in the way"},
+		{
+			"a link to nothing",
+			func(_ *testing.T, name string) error { return os.Symlink("none", name) },
+			"is in the way",
+		},
 		{
 			"a link to another disk",
 			func(t *testing.T, name string) error { return os.Symlink(otherDisk(t), name) },

@@ -47,8 +47,8 @@ func explainMove(err error) error {
 }
 
 func inTheWay(name string) error {
-	return fault.Usagef("%s is in the way, and is not a file that babizoo wrote; move it, or choose another output folder",
-		name)
+	return fault.Usagef("%s is in the way, and is not a file that babizoo wrote; "+
+		"move it, or choose another output folder", name)
 }
 
 // checkNothingIsInTheWay returns a usage error for a foreign file that was never part of the output.
@@ -98,7 +98,8 @@ func (f *Folder) gather(ctx context.Context, file corpus.File) (string, error) {
 	return f.copyFromWorkDir(ctx, file, name)
 }
 
-// copyFromWorkDir copies a staged file to the output's disk. The original stays, for its receipt, until the commit is done.
+// copyFromWorkDir copies a staged file to the output's disk. The original stays, for its receipt, until the commit
+// is done.
 func (f *Folder) copyFromWorkDir(ctx context.Context, file corpus.File, name string) (string, error) {
 	const durable = true
 	copyName := f.ownName(file.Path)

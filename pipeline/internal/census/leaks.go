@@ -15,8 +15,8 @@ const maxMapNames = 100
 
 // leakFinder counts the examples that splits have in common.
 //
-// A run that is in n splits belongs to n*(n-1)/2 pairs, which is too many to keep. So it keeps only a sum for each set of
-// splits that some run is in, and leakpairs.go derives the pairs from those.
+// A run that is in n splits belongs to n*(n-1)/2 pairs, which is too many to keep. So it keeps only a sum for each
+// set of splits that some run is in, and leakpairs.go derives the pairs from those.
 type leakFinder struct {
 	splits []*split
 	// sets has those sums, each sorted by split. The key is the splits' indexes as varints.

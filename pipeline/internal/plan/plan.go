@@ -31,8 +31,8 @@ type Plan struct {
 	Program string
 	// Output is for the caller to set. Planning does not use it.
 	Output Output
-	// ShareBytes is for the caller to set too. Small files of one split share a part, as long as they have no more bytes
-	// together.
+	// ShareBytes is for the caller to set too. Small files of one split share a part, as long as they have no more
+	// bytes together.
 	ShareBytes int64
 
 	// ID and WorkDir are set in a saved plan. The first is its own, and the second the absolute form of --work-dir.
