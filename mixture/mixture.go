@@ -26,7 +26,7 @@ type Options struct {
 	JSONL bool
 	// Shards is the number of files, which differ by one row at most; 0 means one for each 256 MiB of text.
 	Shards int
-	// Workers is how many of the corpora's shards are read at once; 0 means one per CPU.
+	// Workers is how many of the corpora's shards are read at once; 0 means one per CPU, as far as memory allows.
 	Workers int
 	// WorkDir is a folder for the unfinished shards, which otherwise lie in the output folder, and for the files that
 	// the shuffle goes through.
