@@ -111,7 +111,8 @@ func TestValuesThatOverlapOrFillTwoSlots(t *testing.T) {
 	built := corpustest.Build(t, options(), corpustest.Files{"task1_API_calls_trn.txt": dialog}.Write(t))
 	corpustest.Equal(t, built.Records[0].Dialog[0].SlotsToFill, `{"slot_value_table": [
 		{"slot": "cuisine", "values": [{"value": "tex-mex", "start": 0, "end": 7}]},
-		{"slot": "location", "values": [{"value": "tex", "start": 0, "end": 3}, {"value": "tex", "start": 11, "end": 14}]},
+		{"slot": "location", "values": [
+			{"value": "tex", "start": 0, "end": 3}, {"value": "tex", "start": 11, "end": 14}]},
 		{"slot": "number", "values": [{"value": "two", "start": 16, "end": 19}]},
 		{"slot": "price", "values": [{"value": "two", "start": 16, "end": 19}]}]}`)
 }

@@ -46,7 +46,8 @@ func TestLimits(t *testing.T) {
 		}
 		return files
 	}
-	const record = `{"turn":"single","locale":"en","domain":[],"summary":"%d","dialog":[{"roles":["A"],"utterance":""}]}`
+	const record = `{"turn":"single","locale":"en","domain":[],"summary":"%d",` +
+		`"dialog":[{"roles":["A"],"utterance":""}]}`
 
 	tests := []struct {
 		name  string

@@ -14,7 +14,12 @@ import (
 //
 // shown is the file's name for messages. It is set as soon as the file is found, even if an error follows.
 func openInput(ctx context.Context, name, spool string, o Options) (text store.Reader, shown string, err error) {
-	finder := &input.Finder{Store: store.Any(), Spool: filepath.ToSlash(spool), Stdin: o.Stdin, MaxExpansion: o.MaxExpansion}
+	finder := &input.Finder{
+		Store:        store.Any(),
+		Spool:        filepath.ToSlash(spool),
+		Stdin:        o.Stdin,
+		MaxExpansion: o.MaxExpansion,
+	}
 	files, err := finder.Find(ctx, filepath.ToSlash(name))
 	if err != nil {
 		return nil, "", err

@@ -27,7 +27,8 @@ import (
 const (
 	leaseTime     = time.Minute
 	renewInterval = 10 * time.Second
-	// trustTime is how long after a renewal Check asks no further. The rest of leaseTime is for the request that follows.
+	// trustTime is how long after a renewal Check asks no further. The rest of leaseTime is for the request
+	// that follows.
 	trustTime = 15 * time.Second
 )
 

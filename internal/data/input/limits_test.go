@@ -109,7 +109,7 @@ func TestALongLineIsRefusedWhileItIsUnpacked(t *testing.T) {
 
 func TestABlockedPipeDoesNotOutlastItsContext(t *testing.T) {
 	silent, writer := io.Pipe()
-	defer writer.Close()
+	defer writer.CloseWithError(nil)
 	finder := newFinder(t)
 	finder.Stdin = silent
 

@@ -99,7 +99,7 @@ func (u *unpacker) readListed(ctx context.Context, file *File) error {
 // interrupted job can still end, and clean up.
 func (u *unpacker) readPipe(ctx context.Context, file *File, stream io.Reader) error {
 	in, out := io.Pipe()
-	defer in.Close()
+	defer in.CloseWithError(nil) // ends the goroutine at its next write
 	stopWatching := context.AfterFunc(ctx, func() { out.CloseWithError(ctx.Err()) })
 	defer stopWatching()
 

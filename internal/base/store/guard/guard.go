@@ -1,5 +1,5 @@
-// Package guard watches the HTTP requests that the cloud SDKs send. It gives each a deadline, which the SDKs do not, and
-// checks that the answer to a request for a range is that range.
+// Package guard watches the HTTP requests that the cloud SDKs send. It gives each a deadline, which the SDKs do not,
+// and checks that the answer to a request for a range is that range.
 package guard
 
 import (

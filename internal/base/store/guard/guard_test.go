@@ -37,19 +37,23 @@ func (d *drip) Read(p []byte) (int, error) {
 	}
 }
 
-// server returns a Send that answers after a delay, with a body that drips.
-func server(delay, pause time.Duration, bytes int) func(*http.Request) (*http.Response, error) {
-	return func(request *http.Request) (*http.Response, error) {
-		if _, err := io.ReadAll(&drip{ctx: request.Context(), pause: delay, bytes: 1}); err != nil {
-			return nil, err
-		}
-		body := &drip{ctx: request.Context(), pause: pause, bytes: bytes}
-		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(body)}, nil
+// slowServer answers after a delay, with a body that drips.
+type slowServer struct {
+	delay, pause time.Duration
+	bytes        int
+}
+
+func (s slowServer) send(request *http.Request) (*http.Response, error) {
+	if _, err := io.ReadAll(&drip{ctx: request.Context(), pause: s.delay, bytes: 1}); err != nil {
+		return nil, err
 	}
+	body := &drip{ctx: request.Context(), pause: s.pause, bytes: s.bytes}
+	return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(body)}, nil
 }
 
 func fetch(ctx context.Context, transport http.RoundTripper) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPut, "http://bucket.invalid/a", strings.NewReader("body"))
+	body := strings.NewReader("body")
+	request, err := http.NewRequestWithContext(ctx, http.MethodPut, "http://bucket.invalid/a", body)
 	if err != nil {
 		return err
 	}
@@ -82,7 +86,8 @@ func TestDeadlines(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				start := time.Now()
 				ctx := guard.WithPatience(t.Context(), test.patience)
-				err := fetch(ctx, guard.Transport{Send: server(test.delay, test.pause, test.bytes)})
+				server := slowServer{delay: test.delay, pause: test.pause, bytes: test.bytes}
+				err := fetch(ctx, guard.Transport{Send: server.send})
 
 				if _, isTimeout := errors.AsType[guard.TimeoutError](err); isTimeout != test.wantTimeout {
 					t.Errorf("got the error %v; want a timeout: %t", err, test.wantTimeout)
