@@ -125,7 +125,8 @@ def check_failure(master: str, folder: Path) -> None:
 
 def run_go_tests() -> None:
     """Run the Go tests that need a bucket."""
-    command = ["go", "test", "-vet=off", "-count=1", "-run", "S3|Bucket", "./internal/base/store", "./cmd/babizoo"]
+    packages = ["./internal/base/store", "./cmd/babizoo"]
+    command = ["go", "test", "-vet=off", "-count=1", "-run", "S3|Bucket", *packages]
     buckets = {"BABIZOO_S3": f"s3://{BUCKET}", "BABIZOO_GCS": f"gs://{BUCKET}"}
     subprocess.run(command, cwd=ROOT, env=os.environ | buckets, check=True)
 

@@ -1,4 +1,4 @@
-"""An S3 server, a GCS server and a Spark cluster for tests, on 127.0.0.1, each for the length of a with block."""
+"""An S3 server, a GCS server and a Spark cluster for tests, on 127.0.0.1. Each lasts for a with block."""
 
 import json
 import os

@@ -49,7 +49,8 @@ def check_shards(corpus: Path) -> None:
         footer = pq.read_metadata(path)
         for name in (field.name for field in table.schema if not pa.types.is_nested(field.type)):
             column = [footer.schema.column(i).path for i in range(footer.num_columns)].index(name)
-            nulls = sum(footer.row_group(i).column(column).statistics.null_count for i in range(footer.num_row_groups))
+            chunks = [footer.row_group(i).column(column) for i in range(footer.num_row_groups)]
+            nulls = sum(chunk.statistics.null_count for chunk in chunks)
             expect(f"the nulls of {name} in {path}", nulls, table[name].null_count)
         rows = duckdb.execute("select count(*), max(hash(t)) from read_parquet(?) t", [path]).fetchall()
         expect(f"{path} in DuckDB", rows[0][0], f["rows"])
