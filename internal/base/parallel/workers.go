@@ -12,7 +12,7 @@ import (
 // What a job needs of memory, at most. docs/performance.md has the measurements.
 const (
 	baseBytes   = 300 << 20
-	workerBytes = 200 << 20
+	workerBytes = 250 << 20
 )
 
 // ContainerMemory returns the bytes that this process's control group may use, or math.MaxInt64 if it has no limit.
