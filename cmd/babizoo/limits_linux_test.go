@@ -96,6 +96,11 @@ func TestLimits(t *testing.T) {
 				{"score c guess.jsonl", command.ExitOK, "20,000"},
 				{"mix recipe.yaml -o mixed", command.ExitOK, "9 rows"},
 				{"linearize c -o whole", command.ExitData, "limit of 256 MiB"},
+				{"linearize c --format parlai --task DCRG -o whole", command.ExitData, "train.txt:1: error[limit]"},
+				{
+					"simulate teach c --feedback rl2 --learner memory -o whole",
+					command.ExitData, "train.txt:1: error[limit]",
+				},
 			},
 		},
 		{

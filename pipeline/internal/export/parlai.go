@@ -9,6 +9,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/data/dialog"
+	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -136,7 +137,7 @@ func rewardText(r *unified.Record, reply int) string {
 func appendNonReplies(lines []string, r *unified.Record, linearizer *linearize.Linearizer) ([]string, error) {
 	for example, err := range linearizer.Examples(r) {
 		if err != nil {
-			return nil, err
+			return nil, findings.WithRecordID(r, err)
 		}
 		isReply := example.TurnIndex != nil && dialog.ReplyTask(&r.Dialog[*example.TurnIndex]) == example.Task
 		if isReply {

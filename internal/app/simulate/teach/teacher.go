@@ -11,6 +11,7 @@ import (
 	"github.com/babizoo/babizoo/internal/app/simulate/world"
 	"github.com/babizoo/babizoo/internal/base/words"
 	"github.com/babizoo/babizoo/internal/data/dialog"
+	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -52,7 +53,7 @@ func (t *teacher) teach(source *unified.Record) (episode *unified.Record, outcom
 	l := t.newLesson(source)
 	for example, err := range t.linearizer.Examples(source) {
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, findings.WithRecordID(source, err)
 		}
 		// A reply may be an example of several task families, and is asked for only once.
 		replyIndex := *example.TurnIndex
