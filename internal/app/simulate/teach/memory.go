@@ -54,7 +54,8 @@ func (m *memoryLearner) Act(e world.Event) (string, error) {
 	history := m.Prompts[m.prompt]
 	reply := history.Right
 	if reply == "" {
-		reply = m.bestGuess(m.candidates(e), history.Wrong)
+		// A guess may be a word of the prompt. Without a copy, remembering it would keep the whole prompt in memory.
+		reply = strings.Clone(m.bestGuess(m.candidates(e), history.Wrong))
 	}
 	m.pendingReply = reply
 	return reply, nil
