@@ -301,6 +301,34 @@ func TestValidateWithASchemaAndPublishedCounts(t *testing.T) {
 	assertEqual(t, "path of the short utterance", findings[2].Path, "dialog[0].utterance")
 }
 
+func TestASchemaThatIsNotJSONIsRefusedWithFileAndLine(t *testing.T) {
+	t.Parallel()
+	data := ct.Files{"qa1_test.txt": story}.Write(t)
+	schemas := ct.Files{
+		"comma.json":   "{\n\"type\": \"object\",\n}\n",
+		"comment.json": "// our rules\n{}\n",
+		"cut.json":     "{\n\"type\":\n",
+		"empty.json":   "",
+		"refers.json":  `{"$ref": "comma.json"}`,
+	}.Write(t)
+	places := map[string]string{
+		"comma.json":   "comma.json:3",
+		"comment.json": "comment.json:1",
+		"cut.json":     "cut.json:2",
+		"empty.json":   "empty.json:1",
+		"refers.json":  "comma.json:3",
+	}
+
+	for name, place := range places {
+		o := pipeline.ValidateOptions{Options: options(), Schema: filepath.Join(schemas, name)}
+
+		_, err := pipeline.Validate(unsynced(t), []string{data}, o)
+
+		assertUsageError(t, err)
+		assertErrorContains(t, err, place+": invalid JSON")
+	}
+}
+
 func TestASchemaCannotReferToAURL(t *testing.T) {
 	t.Parallel()
 	data := ct.Files{"qa1_test.txt": story}.Write(t)

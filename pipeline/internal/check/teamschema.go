@@ -40,13 +40,32 @@ func loadTeamSchema(ctx context.Context, file, encodingName string) (*teamSchema
 			return nil, err
 		}
 		text, err := input.ReadSettings(ctx, name, maxSchemaMiB, fallback)
-		return io.NopCloser(strings.NewReader(text)), err
+		if err != nil {
+			return nil, err
+		}
+		return io.NopCloser(strings.NewReader(text)), checkSyntax(name, text)
 	}
+
 	compiled, err := compiler.Compile(file)
+	if failed, ok := errors.AsType[*jsonschema.SchemaError](err); ok {
+		err = failed.Err // the wrapper only repeats the file's name, as a URL
+	}
 	if err != nil {
 		return nil, fault.Usagef("--schema %s: %v", file, err)
 	}
 	return &teamSchema{compiled: compiled}, nil
+}
+
+// checkSyntax names the line at which a file stops being JSON, which the schema compiler does not.
+func checkSyntax(name, text string) error {
+	err := json.Unmarshal([]byte(text), new(json.RawMessage))
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok {
+		return err
+	}
+	sound := text[:max(syntax.Offset-1, 0)]
+	line := strings.Count(sound, "\n") + 1
+	return fmt.Errorf("%s:%d: invalid JSON: %w", name, line, syntax)
 }
 
 // localName returns the name of the file that a file: URL stands for. It refuses every other URL.
