@@ -58,7 +58,7 @@ func (v *slotValues) mark(dialog *adapterkit.Builder, turn *unified.Turn) {
 }
 
 // find returns for each slot every place where the text has one of its values as a whole word, from left to right. It
-// looks the text's words up among the values, so that a dialog with many calls takes no longer for each turn.
+// looks the text's words up among the values, so the time for a turn does not grow with the dialog's calls.
 func (v *slotValues) find(text string) (found [slotCount][]unified.SlotValue) {
 	characters := -1
 	for offset := range text {

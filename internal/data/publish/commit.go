@@ -202,7 +202,8 @@ func (f *Folder) remove(ctx context.Context, name string) error {
 	return nil
 }
 
-// publishFile moves a staged file into place. One that is not staged, or no longer, must be there already.
+// publishFile moves a staged file into place. If there is no staged copy, as after an interrupted commit has moved it,
+// the file must be in place already.
 func (f *Folder) publishFile(ctx context.Context, file corpus.File, staged string) error {
 	if staged != "" {
 		err := f.move(ctx, f.area.inControl(staged), f.publishedName(file.Path))

@@ -63,8 +63,8 @@ func checkSyntax(name, text string) error {
 	if !ok {
 		return err
 	}
-	sound := text[:max(syntax.Offset-1, 0)]
-	line := strings.Count(sound, "\n") + 1
+	beforeFault := text[:max(syntax.Offset-1, 0)]
+	line := strings.Count(beforeFault, "\n") + 1
 	return fmt.Errorf("%s:%d: invalid JSON: %w", name, line, syntax)
 }
 
