@@ -7,7 +7,8 @@
 // and [IndexWord] and [Span] place an answer or a slot's value in a text.
 //
 // An [adapters.RecordReader] streams its file through [JSONItems], [Lines] or [CSVRows], which number the lines and
-// keep to the size limits. An [Object] takes a JSON object apart, and what is left of it becomes the record's extra.
+// keep to the size limits. A [Value] reads JSON of a known shape, places its faults, and makes what is left of it the
+// record's extra. An [Object] does less, for JSON whose shape the adapter has to find out.
 //
 // The folder examples/riddles holds a whole adapter, in a program that runs the babizoo command with it.
 package adapterkit

@@ -20,6 +20,8 @@ type JSONItem struct {
 	Chunk
 	// Path has the keys and indices that lead to it.
 	Path []string
+	// IsAside marks a value that the pointer does not lead to. Only AllJSONItems yields those.
+	IsAside bool
 }
 
 // anyStep is the step of a pointer that stands for every key or index.
@@ -36,8 +38,19 @@ const anyStep = "*"
 // An error ends the sequence. It is a finding if the JSON is malformed, or has a plain value where the pointer needs
 // a list or an object.
 func JSONItems(in io.Reader, pointer string) iter.Seq2[JSONItem, error] {
+	return walkJSON(in, pointer, false)
+}
+
+// AllJSONItems is JSONItems, but also yields the values that it would pass over, such as a "version" beside the
+// "data".
+func AllJSONItems(in io.Reader, pointer string) iter.Seq2[JSONItem, error] {
+	return walkJSON(in, pointer, true)
+}
+
+func walkJSON(in io.Reader, pointer string, wantsAsides bool) iter.Seq2[JSONItem, error] {
 	return func(yield func(JSONItem, error) bool) {
-		w := &jsonWalker{in: in, steps: slices.Collect(jsontext.Pointer(pointer).Tokens()), yield: yield}
+		steps := slices.Collect(jsontext.Pointer(pointer).Tokens())
+		w := &jsonWalker{in: in, steps: steps, wantsAsides: wantsAsides, yield: yield}
 		// The encoding and the keys of an item are checked later, so that their faults are that item's alone.
 		w.decoder = jsontext.NewDecoder(w, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 		if err := w.walkDocuments(); err != nil && !errors.Is(err, errStopped) {
@@ -51,10 +64,11 @@ var errStopped = errors.New("the caller wants no more items")
 
 // jsonWalker is one pass of JSONItems. Its decoder reads through it, so that it can count the lines.
 type jsonWalker struct {
-	in      io.Reader
-	steps   []string
-	yield   func(JSONItem, error) bool
-	decoder *jsontext.Decoder
+	in          io.Reader
+	steps       []string
+	wantsAsides bool
+	yield       func(JSONItem, error) bool
+	decoder     *jsontext.Decoder
 
 	bytesRead    int64
 	newlinesRead int
@@ -109,7 +123,7 @@ func (w *jsonWalker) walkDocuments() error {
 // walk reads the next value, which is at the given path.
 func (w *jsonWalker) walk(path []string) error {
 	if len(path) == len(w.steps) {
-		return w.yieldValue(path)
+		return w.yieldValue(path, false)
 	}
 
 	opening, err := w.decoder.ReadToken()
@@ -126,9 +140,12 @@ func (w *jsonWalker) walk(path []string) error {
 		if err != nil {
 			return err
 		}
-		if wanted := w.steps[len(path)]; wanted == anyStep || wanted == step {
+		switch wanted := w.steps[len(path)]; {
+		case wanted == anyStep || wanted == step:
 			err = w.walk(append(path, step))
-		} else {
+		case w.wantsAsides:
+			err = w.yieldValue(append(path, step), true)
+		default:
 			err = w.decoder.SkipValue()
 		}
 		if err != nil {
@@ -157,13 +174,14 @@ func (w *jsonWalker) readStep(isObject bool, index int) (string, error) {
 	return key.String(), nil
 }
 
-func (w *jsonWalker) yieldValue(path []string) error {
+func (w *jsonWalker) yieldValue(path []string, isAside bool) error {
 	value, err := w.decoder.ReadValue()
 	if err != nil {
 		return err
 	}
 	firstLine := w.line(0) - bytes.Count(value, []byte("\n"))
-	if !w.yield(JSONItem{Chunk: newChunk(string(value), firstLine), Path: slices.Clone(path)}, nil) {
+	item := JSONItem{Chunk: newChunk(string(value), firstLine), Path: slices.Clone(path), IsAside: isAside}
+	if !w.yield(item, nil) {
 		return errStopped
 	}
 	return nil
