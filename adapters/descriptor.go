@@ -14,22 +14,28 @@ type Descriptor struct {
 	Formats  []string  `json:"formats,omitzero"`
 	Archives []Archive `json:"archives,omitzero"`
 	Counts   []Count   `json:"counts,omitzero"`
+	// Collection names a group of datasets that are listed and downloaded together, such as "zoo". A dataset that
+	// has one is not part of "download all".
+	Collection string `json:"collection,omitzero"`
 	// Fallback marks an adapter that gives way to the others, so that adding it to a program changes nothing that
 	// worked. It gets only the files that they do not read, and one of them may have its Name. Where it fails on a
 	// file that merely lies among theirs, the job passes over that file with a warning.
+	//
+	// In the same way, a fallback without a Collection gives way to one that has a Collection.
 	Fallback bool `json:"-"`
 }
 
 // Archive is one download. A dataset needs all its archives, and each from any one of its mirrors.
 type Archive struct {
-	// File is the name to save it under.
+	// File is the name to save it under. It may start with folders, each followed by a slash.
 	File    string   `json:"file"`
 	Mirrors []Mirror `json:"mirrors,omitzero"`
 }
 
 // Mirror is a place that serves an archive. Each has its own checksum, since some packed it anew.
 type Mirror struct {
-	URL    string `json:"url"`
+	URL string `json:"url"`
+	// SHA256 is empty if none is known. The download is then not verified, and a warning says so.
 	SHA256 string `json:"sha256"`
 }
 

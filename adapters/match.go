@@ -23,6 +23,13 @@ type Match struct {
 	Certainty Certainty
 	// Repack marks someone's altered copy, which is passed over when the original is there too.
 	Repack bool
+	// Section is for a dataset that spreads a split over several files, such as one for each intent. It names the
+	// part that this file holds. The split has its sections in the order of their names.
+	Section string
+	// Sibling marks a file that has the dataset's format, but nothing to show that it is the dataset's own: a
+	// translation, say. It does not get the licence, the citation or the published counts. The pipeline also sets it
+	// for a file that --dataset gives to an adapter with a Collection, unless one of its Archives has that checksum.
+	Sibling bool
 	// Note is free for the adapter to use. It carries what Recognize saw in the file's head to NewParser.
 	Note string
 	// Settings are filled in by the pipeline.

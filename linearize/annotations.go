@@ -46,14 +46,22 @@ func (d *draft) askAboutTurn(cue string, values ...string) {
 	d.endWithValues(cue, values...)
 }
 
-// composeState does not show the turn itself if that is a reply, because an API call spells out its own state.
+// composeState names each slot's domain, and its prompt lists the domains that the turn has a state of. Their names
+// could not be guessed, and in SGD they are only those that the turn is about.
+//
+// A state on a reply is that of an API call. The call spells it out, and so is not shown. It is to one service, whose
+// domain goes without saying.
 func composeState(d *draft) {
+	const cue = "State"
 	turn := d.turn()
-	d.addHistory(d.index)
-	if !turn.IsReply() {
-		d.addTurn(speaker(turn), d.index)
+	if turn.IsReply() {
+		d.addHistory(d.index)
+		d.endWithValues(cue, formatStates(turn.BeliefState, hasSeveralDomains(turn.BeliefState))...)
+		return
 	}
-	d.endWithValues("State", formatStates(turn.BeliefState)...)
+
+	d.askAboutTurn(cue, formatStates(turn.BeliefState, true)...)
+	d.askAbout("Domains", domainsOf(turn.BeliefState))
 }
 
 func composeSlots(d *draft) {
@@ -69,6 +77,7 @@ func composeEmotions(d *draft) {
 }
 
 func composeRewriting(d *draft) {
+	d.addKnowledge()
 	d.askAboutTurn("Rewritten", *d.turn().Rewritten)
 }
 
@@ -79,9 +88,17 @@ func composeSQL(d *draft) {
 
 func composeCharacters(d *draft) {
 	turn := d.turn()
-	d.askAboutTurn("Characters", formatMentions(turn.Utterance, turn.Characters)...)
+	mentions := groupMentions(turn.Utterance, turn.Characters)
+	var words []string
+	for _, m := range mentions {
+		if m.words != "" {
+			words = append(words, m.words)
+		}
+	}
+	d.askAboutTurn("Characters", formatEach(mentions, formatMention)...)
+	d.askAbout("Mentions", words)
 }
 
 func composeAspects(d *draft) {
-	d.askAboutTurn("Opinions", formatEach(d.turn().Aspects, formatAspect)...)
+	d.askAboutTurn("Opinions", distinct(formatEach(d.turn().Aspects, formatAspect))...)
 }

@@ -44,6 +44,8 @@ type outline struct {
 	isMade bool
 	// statements has the indices of the narrator's turns.
 	statements []int
+	// repliesWithResults has the indices of the replies that note what a call has returned.
+	repliesWithResults []int
 	// lessonStart is the index of the first turn which shows that the dialog is a lesson, or else the dialog's length.
 	lessonStart int
 }
@@ -59,6 +61,9 @@ func (d *draft) outline() *outline {
 	for i := range turns {
 		if turns[i].Has(unified.Narrator) {
 			o.statements = append(o.statements, i)
+		}
+		if turns[i].QueryingResult != nil && turns[i].IsReply() {
+			o.repliesWithResults = append(o.repliesWithResults, i)
 		}
 		if i < o.lessonStart && dialog.Taught(turns[i:i+1]) {
 			o.lessonStart = i

@@ -3,6 +3,7 @@ package linearize
 import (
 	"slices"
 
+	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -39,7 +40,24 @@ func dialogFamilies() map[unified.Task]family {
 func composeNextTurn(d *draft) {
 	d.addKnowledge()
 	d.addHistory(d.index)
+	d.addResults()
 	d.endWithReply(speaker(d.turn()))
+}
+
+// addResults shows what the latest call has returned, if that is noted on a reply and so is no turn of its own. A reply
+// that offers a result could not be learnt without it. The lines stand before the last turn, which stays the focus.
+func (d *draft) addResults() {
+	calls := d.outline().repliesWithResults
+	count, _ := slices.BinarySearch(calls, d.index+1)
+	if count == 0 {
+		return
+	}
+
+	var lines []line
+	for _, text := range dialog.ResultLines(d.record.Dialog[calls[count-1]].QueryingResult) {
+		lines = append(lines, line{label: "Result", text: text, turn: resultLine - len(lines)})
+	}
+	d.lines = slices.Insert(d.lines, max(len(d.lines)-1, d.gap.position), lines...)
 }
 
 func composeSummary(d *draft) {
@@ -47,7 +65,8 @@ func composeSummary(d *draft) {
 	d.endWithValues("Summary", *d.record.Summary)
 }
 
-// composeRelations lists each relation between the roles once, and then the relations of each pair of people.
+// composeRelations lists each relation between the roles once, and then the relations of each pair of people. The
+// prompt names those pairs, since a dialog has many more.
 func composeRelations(d *draft) {
 	r := d.record
 	var values []string
@@ -62,5 +81,6 @@ func composeRelations(d *draft) {
 	}
 
 	d.addHistory(len(r.Dialog))
+	d.askAbout("Pairs", formatEach(r.InstanceRelations, formatPair))
 	d.endWithValues("Relations", values...)
 }

@@ -63,6 +63,7 @@ type digester struct {
 // startKind is what the prompts that start alike have in common.
 type startKind struct {
 	task           unified.Task
+	instruction    string
 	knowledgeLines int
 	isOfStatements bool
 }
@@ -113,7 +114,12 @@ func (g *digester) digestLong(d *draft) (*Digest, error) {
 }
 
 func (g *digester) startOf(d *draft) *promptStart {
-	kind := startKind{task: d.task, knowledgeLines: d.gap.position, isOfStatements: d.gap.isOfStatements}
+	kind := startKind{
+		task:           d.task,
+		instruction:    d.family.instruction,
+		knowledgeLines: d.gap.position,
+		isOfStatements: d.gap.isOfStatements,
+	}
 	if known := g.starts[kind]; known != nil {
 		return known
 	}

@@ -107,6 +107,14 @@ func (d *draft) addKnowledge() {
 	}
 }
 
+// askAbout adds a line to the focus, which lists what the completion must go through.
+func (d *draft) askAbout(label string, items []string) {
+	if len(items) > 0 {
+		d.lines = append(d.lines, line{label: label, text: strings.Join(items, "; "), turn: askedLine})
+		d.focusLines++
+	}
+}
+
 // endWithReply ends the prompt with the cue, and makes the turn's utterance the completion.
 func (d *draft) endWithReply(cue string) {
 	d.cue = cue

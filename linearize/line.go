@@ -13,6 +13,10 @@ type line struct {
 const (
 	candidatesLine = -1
 	knowledgeLine  = -2
+	// askedLine lists what the completion must go through, such as the pairs whose relations are asked for.
+	askedLine = -3
+	// resultLine is the first result of a call. The others count down from it, so that each keeps its label.
+	resultLine = -4
 )
 
 func (l line) showsTurn() bool { return l.turn >= 0 }

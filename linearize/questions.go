@@ -10,6 +10,10 @@ import (
 const (
 	questionLabel = "Question"
 	answerCue     = "Answer"
+
+	inferenceInstruction = "Say whether the last statement follows from what comes before it."
+	// choiceInstruction suits labels such as "entailment", and also guesses at what happened between two events.
+	choiceInstruction = "Choose the candidate that best says how the statements are linked."
 )
 
 // questionFamilies returns the families in which a turn answers the one before it.
@@ -32,7 +36,7 @@ func questionFamilies() map[unified.Task]family {
 			compose:     composeSemanticParse,
 		},
 		unified.TaskNLI: {
-			instruction: "Say whether the last statement follows from what comes before it.",
+			instruction: inferenceInstruction,
 			compose:     composeInference,
 		},
 		unified.TaskFB: {
@@ -80,7 +84,13 @@ func (d *draft) addCandidates() {
 func composeInference(d *draft) {
 	d.addKnowledge()
 	d.addHistory(d.index)
+	d.addCandidates()
 	d.endWithReply(answerCue)
+
+	isReworded := d.family.instruction != inferenceInstruction
+	if len(d.turn().Candidates) > 0 && !isReworded {
+		d.family.instruction = choiceInstruction
+	}
 }
 
 // composeSemanticParse asks for the turn's own parse if it has one, as a query or as dialog acts. Otherwise the turn

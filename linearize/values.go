@@ -25,25 +25,68 @@ func formatEach[T any](items []T, format func(T) string) []string {
 	return texts
 }
 
-// formatStates returns the slots of all domains, sorted by domain. If there are several domains, each slot has its
-// own as a prefix, as in "hotel.area=north".
-func formatStates(states []unified.BeliefState) []string {
-	if len(states) == 0 {
-		return nil
-	}
-	byDomain := func(a, b unified.BeliefState) int { return cmp.Compare(orEmpty(a.Domain), orEmpty(b.Domain)) }
-	states = slices.SortedStableFunc(slices.Values(states), byDomain)
-	hasSeveralDomains := byDomain(states[0], states[len(states)-1]) != 0
+// distinct returns the texts without their repeats, in the same order.
+func distinct(texts []string) []string {
+	isSeen := map[string]bool{}
+	return slices.DeleteFunc(texts, func(text string) bool {
+		wasSeen := isSeen[text]
+		isSeen[text] = true
+		return wasSeen
+	})
+}
 
-	var texts []string
+func compareDomains(a, b unified.BeliefState) int {
+	return cmp.Compare(orEmpty(a.Domain), orEmpty(b.Domain))
+}
+
+func hasSeveralDomains(states []unified.BeliefState) bool {
+	return slices.ContainsFunc(states, func(s unified.BeliefState) bool { return compareDomains(s, states[0]) != 0 })
+}
+
+// domainsOf returns the domains that some states name, sorted.
+func domainsOf(states []unified.BeliefState) []string {
+	var domains []string
 	for _, state := range states {
-		prefix := ""
-		if hasSeveralDomains && state.Domain != nil {
-			prefix = *state.Domain + "."
+		if domain := orEmpty(state.Domain); domain != "" {
+			domains = append(domains, domain)
 		}
-		texts = append(texts, formatSlots(prefix, state.InformedSlotValueTable)...)
+	}
+	slices.Sort(domains)
+	return slices.Compact(domains)
+}
+
+// formatStates returns the slots of all domains, sorted by domain. With namesDomains, each slot has its domain as a
+// prefix, as in "hotel.area=north".
+func formatStates(states []unified.BeliefState, namesDomains bool) []string {
+	var texts []string
+	for _, state := range slices.SortedStableFunc(slices.Values(states), compareDomains) {
+		domain := ""
+		if namesDomains {
+			domain = orEmpty(state.Domain)
+		}
+		texts = append(texts, formatState(domain, state.InformedSlotValueTable)...)
 	}
 	return texts
+}
+
+// formatState gives only the first of the values that a slot equals. They are ways to say one thing, and any of them
+// is right. The domain may be "".
+func formatState(domain string, slots []unified.Slot) []string {
+	slots = slices.Clone(slots)
+	for i := range slots {
+		slot := &slots[i]
+		if len(slot.Values) > 1 && slotOperator(*slot) == "=" {
+			slot.Values = slot.Values[:1]
+		}
+		if domain != "" { // MultiWOZ has it in the slot's name already, as in "hotel-area"
+			slot.Slot = new(strings.TrimPrefix(orEmpty(slot.Slot), domain+"-"))
+		}
+	}
+
+	if domain == "" {
+		return formatSlots("", slots)
+	}
+	return formatSlots(domain+".", slots)
 }
 
 // formatSlots returns "slot=value" for each value, sorted by slot. A slot without values gives its name alone.
@@ -81,15 +124,38 @@ func formatEmotion(e unified.Emotion) string {
 	return cmp.Or(orEmpty(e.Emotion), orEmpty(e.Sentiment))
 }
 
-// formatMentions returns "mention=person" for each span, or the person alone if the span is not in the utterance.
-func formatMentions(utterance string, spans []unified.Span) []string {
+// mention is some words of an utterance, and all who are meant by them. The words are "" if their place is not known.
+type mention struct {
+	words  string
+	people []string
+}
+
+// groupMentions makes one mention of spans that follow each other and have one place, as those of "we" do.
+func groupMentions(utterance string, spans []unified.Span) []mention {
 	runes := []rune(utterance)
-	return formatEach(spans, func(span unified.Span) string {
-		if !isWithin(span, len(runes)) {
-			return orEmpty(span.Value)
+	var mentions []mention
+	for i, span := range spans {
+		switch {
+		case !isWithin(span, len(runes)):
+			mentions = append(mentions, mention{})
+		case i == 0 || !isWithin(spans[i-1], len(runes)) || !haveOnePlace(span, spans[i-1]):
+			mentions = append(mentions, mention{words: string(runes[*span.Start:*span.End])})
 		}
-		return string(runes[*span.Start:*span.End]) + "=" + orEmpty(span.Value)
-	})
+		last := &mentions[len(mentions)-1]
+		last.people = append(last.people, orEmpty(span.Value))
+	}
+	return mentions
+}
+
+func haveOnePlace(a, b unified.Span) bool { return *a.Start == *b.Start && *a.End == *b.End }
+
+// formatMention returns a text such as "we=Ann, Bo", or the people alone if the mention has no words.
+func formatMention(m mention) string {
+	people := strings.Join(m.people, ", ")
+	if m.words == "" {
+		return people
+	}
+	return m.words + "=" + people
 }
 
 // isWithin reports whether the span marks some characters of a text of the given length.
@@ -125,5 +191,9 @@ func spanValue(span *unified.Span) *string {
 // formatRelatedPair returns a text such as "Ann and Bo: siblings, colleagues".
 func formatRelatedPair(pair unified.InstanceRelation) string {
 	names := formatEach(pair.Relations, func(r unified.Relation) string { return orEmpty(r.Relation) })
-	return orEmpty(pair.Instance1) + " and " + orEmpty(pair.Instance2) + ": " + strings.Join(names, ", ")
+	return formatPair(pair) + ": " + strings.Join(names, ", ")
+}
+
+func formatPair(pair unified.InstanceRelation) string {
+	return orEmpty(pair.Instance1) + " and " + orEmpty(pair.Instance2)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/license"
 )
 
 // Plan says what a mixture holds. The manifest schema describes each field.
@@ -36,6 +37,8 @@ type Part struct {
 	// Epochs is Taken divided by Available.
 	Epochs  float64 `json:"epochs"`
 	License string  `json:"license"`
+	// NonCommercial says that a licence rules out commercial use.
+	NonCommercial bool `json:"non_commercial,omitzero"`
 }
 
 func (p *Part) dropped() int64 { return p.Unfit + p.Contaminated + p.Duplicates }
@@ -78,6 +81,7 @@ func (m *mixer) finishPlan() error {
 	for _, s := range m.sources {
 		s.Share = float64(m.recipe.amount(s.Taken, s.Tokens)) / float64(total)
 		s.Epochs = float64(s.Taken) / float64(s.Available)
+		s.NonCommercial = license.IsNonCommercial(s.License)
 		p.Sources = append(p.Sources, s.Part)
 		m.warnOfShare(s)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/jedib0t/go-pretty/v6/text"
 
 	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/license"
 )
 
 // String returns the plan as a table for a terminal, without its warnings.
@@ -59,12 +60,18 @@ func (p *Plan) table(escape func(string) string) table.Writer {
 	return t
 }
 
-// notes returns the lines below the table: why examples were dropped, and the totals.
+// notes returns the lines below the table: why examples were dropped, which sources are not for commercial use, and
+// the totals.
 func (p *Plan) notes(escape func(string) string) []string {
 	var lines []string
 	for _, s := range p.Sources {
 		if s.dropped() > 0 {
 			lines = append(lines, "Dropped from "+escape(s.Name)+": "+s.whyDropped()+".")
+		}
+	}
+	for _, s := range p.Sources {
+		if s.NonCommercial {
+			lines = append(lines, "The source "+escape(s.Name)+" is "+license.NonCommercialMark+".")
 		}
 	}
 

@@ -46,8 +46,9 @@ func checkFinding(t testing.TB, finding *unified.Finding) {
 		t.Errorf("a fault must be a finding with a rule, as unified.Errorf makes; got %v", finding)
 	}
 
-	// The rule "no-input" says that no file was recognized, so it has no place.
-	needsPlace := finding.Severity == unified.Error && finding.Rule != "no-input"
+	// These rules say that a whole file was not found, so they have no line.
+	isOfAbsentFile := finding.Rule == "no-input" || finding.Rule == "missing-file"
+	needsPlace := finding.Severity == unified.Error && !isOfAbsentFile
 	hasPlace := finding.File != "" && finding.Line != 0
 	if needsPlace && !hasPlace {
 		t.Errorf("a fault must be a finding with a file and a line; got %v", finding)

@@ -46,7 +46,7 @@ func checkMirrors(t testing.TB, archive adapters.Archive) {
 		if !strings.HasPrefix(mirror.URL, "http") {
 			t.Errorf("%s: the URL %q does not start with http", archive.File, mirror.URL)
 		}
-		if !sha256Hex.MatchString(mirror.SHA256) {
+		if mirror.SHA256 != "" && !sha256Hex.MatchString(mirror.SHA256) {
 			t.Errorf("%s: the SHA256 %q is not 64 hex digits in lower case", archive.File, mirror.SHA256)
 		}
 	}

@@ -17,6 +17,9 @@ func BenchmarkAdapters(b *testing.B) {
 
 	for _, adapter := range builtin.Adapters() {
 		b.Run(adapter.Describe().Name, func(b *testing.B) {
+			if adapter.Describe().Collection != "" {
+				b.Skip("its files cannot be repeated; BenchmarkSGD in package zoo measures the code that they share")
+			}
 			text, match := largestFile(b, adapter)
 			text = strings.Repeat(text, 1+megabyte/len(text))
 			b.SetBytes(int64(len(text)))

@@ -12,6 +12,7 @@ import (
 	"github.com/babizoo/babizoo/adapters/hitl"
 	"github.com/babizoo/babizoo/adapters/internal/chat"
 	"github.com/babizoo/babizoo/adapters/internal/table"
+	"github.com/babizoo/babizoo/adapters/internal/zoo"
 	"github.com/babizoo/babizoo/adapters/moviedialog"
 	"github.com/babizoo/babizoo/adapters/simplequestions"
 	"github.com/babizoo/babizoo/adapters/tasktalk"
@@ -22,7 +23,7 @@ import (
 //
 // What they hand out belongs to the caller. A program that wraps one may edit its records and its Descriptor in place.
 func Adapters() []adapters.Adapter {
-	return []adapters.Adapter{
+	first := []adapters.Adapter{
 		babi.New(),
 		dialogbabi.New(),
 		cbt.New(),
@@ -37,4 +38,5 @@ func Adapters() []adapters.Adapter {
 		chat.New(),
 		table.New(),
 	}
+	return append(first, zoo.Adapters()...)
 }

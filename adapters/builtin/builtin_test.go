@@ -37,9 +37,15 @@ func sampleOf(t testing.TB, adapter adapters.Adapter) corpustest.Files {
 		"table":            {"own/ferry"},
 	}
 
+	descriptor := adapter.Describe()
+	prefixes := pathPrefixes[descriptor.Name]
+	if descriptor.Collection != "" {
+		prefixes = []string{descriptor.Collection + "/" + descriptor.Name + "/"}
+	}
+
 	sample := corpustest.Files{}
 	for name, text := range corpustest.Load(t, demo.Files()) {
-		for _, prefix := range pathPrefixes[adapter.Describe().Name] {
+		for _, prefix := range prefixes {
 			if strings.HasPrefix(name, prefix) {
 				sample[name] = text
 			}

@@ -11,12 +11,14 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/jsonio"
+	"github.com/babizoo/babizoo/internal/base/license"
 )
 
-// allDatasets is the argument of datasets and download that stands for every dataset.
+// allDatasets is the argument that stands for every dataset. For download, it leaves out those of a collection.
 const allDatasets = "all"
 
 const datasetsExamples = `  babizoo datasets
+  babizoo datasets zoo
   babizoo datasets cbt --format json`
 
 func (a *app) datasetsCommand() *cobra.Command {
@@ -34,14 +36,15 @@ func (a *app) datasetsCommand() *cobra.Command {
 }
 
 func (a *app) runDatasets(names []string, format string) error {
-	datasets, err := a.findDatasets(names)
+	wantsAll := len(names) == 0 || slices.Contains(names, allDatasets)
+	datasets, err := a.findDatasets(names, func(adapters.Descriptor) bool { return wantsAll })
 	if err != nil {
 		return err
 	}
 	if format == "json" {
 		encoder := jsonio.NewEncoder(a.stdout)
 		encoder.SetIndent("", jsonIndent)
-		return encoder.Encode(datasets)
+		return encoder.Encode(listedDatasets(datasets))
 	}
 
 	var texts []string
@@ -51,29 +54,52 @@ func (a *app) runDatasets(names []string, format string) error {
 	return a.print("%s", strings.Join(texts, "\n"))
 }
 
-// findDatasets returns the named datasets, in the order of the adapters. No name at all means every dataset.
-func (a *app) findDatasets(names []string) ([]adapters.Descriptor, error) {
-	wantsAll := len(names) == 0 || slices.Contains(names, allDatasets)
-	var found []adapters.Descriptor
+// listedDataset is a dataset in the JSON list.
+type listedDataset struct {
+	adapters.Descriptor
+	NonCommercial bool `json:"non_commercial"`
+}
+
+func listedDatasets(datasets []adapters.Descriptor) []listedDataset {
+	var listed []listedDataset
+	for _, d := range datasets {
+		listed = append(listed, listedDataset{Descriptor: d, NonCommercial: license.IsNonCommercial(d.License)})
+	}
+	return listed
+}
+
+// findDatasets returns the named datasets, those of the named collections, and those that isWanted takes besides. They
+// are in the order of the adapters.
+func (a *app) findDatasets(names []string, isWanted func(adapters.Descriptor) bool) ([]adapters.Descriptor, error) {
+	var all []adapters.Descriptor
 	var known []string
 	for _, adapter := range a.adapters {
 		dataset := adapter.Describe()
+		all = append(all, dataset)
 		known = append(known, dataset.Name)
-		if wantsAll || slices.Contains(names, dataset.Name) {
-			found = append(found, dataset)
-		}
 	}
 
+	isNamed := map[string]bool{}
 	for _, name := range names {
-		if name != allDatasets && !slices.Contains(known, name) {
+		isFound := name == allDatasets
+		for _, d := range all {
+			// A dataset's own name goes before that of a collection.
+			if d.Name == name || (d.Collection == name && name != "" && !slices.Contains(known, name)) {
+				isNamed[d.Name] = true
+				isFound = true
+			}
+		}
+		if !isFound {
 			return nil, fault.Usagef("there is no dataset %q; there are %s", name, strings.Join(known, ", "))
 		}
 	}
-	return found, nil
+	return slices.DeleteFunc(all, func(d adapters.Descriptor) bool { return !isNamed[d.Name] && !isWanted(d) }), nil
 }
 
 // datasetText returns a dataset's paragraph in the list.
 func datasetText(d adapters.Descriptor) string {
+	const maxListedDownloads = 3
+
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s\n  %s", d.Name, d.Description)
 
@@ -83,10 +109,16 @@ func datasetText(d adapters.Descriptor) string {
 		}
 	}
 	startField("licence", d.License)
+	if license.IsNonCommercial(d.License) {
+		text.WriteString(" (" + license.NonCommercialMark + ")")
+	}
 	startField("cite", d.Citation)
 	startField("subsets", d.Subsets)
-	for _, archive := range d.Archives {
+	for _, archive := range d.Archives[:min(len(d.Archives), maxListedDownloads)] {
 		startField("download", archive.File)
+	}
+	if more := len(d.Archives) - maxListedDownloads; more > 0 {
+		text.WriteString(", and " + human.Count(more, "more file"))
 	}
 
 	// The counts of a subset share a line, such as "records   task6: train 1,618, validation 500".

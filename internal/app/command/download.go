@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -11,15 +12,18 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/app/download"
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/store"
 )
 
 const downloadHelp = "" +
-	"Fetch the archives of the named datasets, or of all, and print their paths. Mirrors are tried in order,\n" +
-	"broken transfers are resumed, and a file is kept only if its SHA-256 is right.\n\n" +
-	"The public links are untried, and links in this family die often."
+	"Fetch the files of the named datasets, and print their paths. \"all\" names the bAbI family, and \"zoo\"\n" +
+	"DialogZoo's other sources. Mirrors are tried in order, broken transfers are resumed, and a file is kept only\n" +
+	"if its SHA-256 is right. Where none is known, a warning says so.\n\n" +
+	"The public links are untried, and such links die often."
 
 const downloadExamples = `  babizoo download babi dialog_babi -o data
+  babizoo download zoo -o data
   babizoo download all --mirror https://files.example.org/babi -o data`
 
 func (a *app) downloadCommand() *cobra.Command {
@@ -44,7 +48,9 @@ func (a *app) downloadCommand() *cobra.Command {
 }
 
 func (a *app) runDownload(ctx context.Context, names []string, client download.Client) error {
-	datasets, err := a.findDatasets(names)
+	datasets, err := a.findDatasets(names, func(d adapters.Descriptor) bool {
+		return d.Collection == "" && slices.Contains(names, allDatasets)
+	})
 	if err != nil {
 		return err
 	}
@@ -55,19 +61,49 @@ func (a *app) runDownload(ctx context.Context, names []string, client download.C
 		return fault.Usagef("download writes to this machine only; copy the archives to %s afterwards", client.Folder)
 	}
 
-	var archives []adapters.Archive
 	for _, dataset := range datasets {
 		// "download all" passes over a dataset without archives. Only asking for one by name is a mistake.
 		if len(dataset.Archives) == 0 && slices.Contains(names, dataset.Name) {
 			return fault.Usagef("%s is a format for your own files, and has nothing to download", dataset.Name)
 		}
-		archives = append(archives, dataset.Archives...)
 	}
 
-	// One dead link must not keep the user from the other archives.
+	// One dead link must not keep the user from the other datasets.
 	var errs []error
-	for _, archive := range archives {
-		errs = append(errs, a.fetchArchive(ctx, client, archive))
+	for _, dataset := range datasets {
+		errs = append(errs, a.fetchDataset(ctx, client, dataset))
+	}
+	return errors.Join(errs...)
+}
+
+// fetchDataset goes on after a failure, but not after several in a row. A dataset can have hundreds of files on one
+// server, and each would wait for its retries.
+func (a *app) fetchDataset(ctx context.Context, client download.Client, dataset adapters.Descriptor) error {
+	const maxFailuresInRow = 3
+
+	var errs []error
+	failuresInRow := 0
+	unverified := 0
+	for i, archive := range dataset.Archives {
+		if failuresInRow == maxFailuresInRow && dataset.Collection != "" {
+			left := human.Count(len(dataset.Archives)-i, "file")
+			errs = append(errs, fmt.Errorf("%s: gave up with %s left to try", dataset.Name, left))
+			break
+		}
+		if err := a.fetchArchive(ctx, client, archive); err != nil {
+			errs = append(errs, err)
+			failuresInRow++
+			continue
+		}
+		failuresInRow = 0
+		if !download.HasChecksum(archive) {
+			unverified++
+		}
+	}
+
+	if unverified > 0 {
+		a.printDiagnostic("warning: %s: %s could not be verified, since no checksum is known",
+			dataset.Name, human.Count(unverified, "file"))
 	}
 	return errors.Join(errs...)
 }

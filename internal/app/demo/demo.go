@@ -83,6 +83,7 @@ func (a sampleAdapter) Describe() adapters.Descriptor {
 		Name:        own.Name,
 		License:     "MIT",
 		Description: "An invented sample in the format of " + own.Name + ". It holds none of the real data.",
+		Collection:  own.Collection,
 		Fallback:    own.Fallback,
 	}
 }

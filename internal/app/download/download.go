@@ -1,5 +1,5 @@
 // Package download fetches a dataset's archives. It tries the mirrors in order, resumes and retries broken
-// transfers, and keeps only a file that has the right checksum.
+// transfers, and keeps only a file that has the right checksum, where one is known.
 package download
 
 import (
@@ -48,7 +48,7 @@ func (c *Client) Fetch(ctx context.Context, archive adapters.Archive) (string, e
 	if err != nil {
 		return "", err
 	}
-	name := filepath.Join(c.Folder, archive.File)
+	name := filepath.Join(c.Folder, filepath.FromSlash(archive.File))
 	present, err := isDownloaded(name, checksumsOf(archive))
 	if err != nil {
 		return "", err
@@ -56,7 +56,7 @@ func (c *Client) Fetch(ctx context.Context, archive adapters.Archive) (string, e
 	if present {
 		return name, nil
 	}
-	if err := os.MkdirAll(c.Folder, 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return "", err
 	}
 
@@ -95,7 +95,7 @@ func isDownloaded(name string, checksums []string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if !slices.Contains(checksums, checksum) {
+	if !slices.Contains(checksums, checksum) && !slices.Contains(checksums, unknownChecksum) {
 		return false, fault.Usagef(
 			"%s is there already, and has none of the dataset's checksums; move it away, or choose another folder",
 			name)
@@ -114,7 +114,9 @@ func (c *Client) fetchFrom(ctx context.Context, l link, partial string) error {
 	if err != nil {
 		return err
 	}
-	if slices.Contains(l.checksums, checksum) {
+	content, isFailedDownload := input.NotData(head)
+	isUnverified := slices.Contains(l.checksums, unknownChecksum)
+	if slices.Contains(l.checksums, checksum) || (isUnverified && !isFailedDownload) {
 		return nil
 	}
 
@@ -125,7 +127,7 @@ func (c *Client) fetchFrom(ctx context.Context, l link, partial string) error {
 		// The first bytes may have come from a mirror that packed the archive differently, so start over.
 		return c.fetchFrom(ctx, l, partial)
 	}
-	if content, isFailedDownload := input.NotData(head); isFailedDownload {
+	if isFailedDownload {
 		return unified.Errorf(0, "checksum", "the server sent %s", content)
 	}
 	wanted := strings.Join(slices.Compact(slices.Clone(l.checksums)), " or ")

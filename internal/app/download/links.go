@@ -59,6 +59,14 @@ func publicLinks(archive adapters.Archive) []link {
 	return links
 }
 
+// unknownChecksum is that of a mirror for which none is known. Any content passes that is not an error page.
+const unknownChecksum = ""
+
+// HasChecksum reports whether a download of the archive is verified, whichever mirror gives it.
+func HasChecksum(archive adapters.Archive) bool {
+	return !slices.Contains(checksumsOf(archive), unknownChecksum)
+}
+
 // checksumsOf returns the archive's checksum on each public mirror. They differ where a mirror has repacked it.
 func checksumsOf(archive adapters.Archive) []string {
 	var checksums []string
@@ -68,9 +76,13 @@ func checksumsOf(archive adapters.Archive) []string {
 	return checksums
 }
 
-// fileNamesOf returns the archive's own name, and then the other names that it has on the public mirrors.
+// fileNamesOf returns the archive's own name, and then the other names that it has on the public mirrors. A
+// file in a folder has no others, since a name such as train.json alone could be any dataset's.
 func fileNamesOf(archive adapters.Archive) []string {
 	names := []string{archive.File}
+	if path.Dir(archive.File) != "." {
+		return names
+	}
 	for _, mirror := range archive.Mirrors {
 		parsed, err := url.Parse(mirror.URL)
 		if err != nil {

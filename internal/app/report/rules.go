@@ -30,6 +30,7 @@ func Rules() []string {
 		"format-version",
 		"id",
 		"json",
+		"label-count",
 		"limit",
 		"line-id",
 		"list-answer",
@@ -71,6 +72,7 @@ func Rules() []string {
 		"span",
 		"stray-shard",
 		"supporting-fact",
+		"surrogate-pair",
 		"task",
 		"team-schema",
 		"title",
@@ -78,6 +80,8 @@ func Rules() []string {
 		"unknown-id",
 		"unknown-key",
 		"unknown-split",
+		"unmatched-labels",
+		"unplaced-mention",
 		"wrong-content",
 	}
 }

@@ -19,7 +19,7 @@ const outOfVocabulary = "oov"
 
 var (
 	// knownExtensions matches the extensions of data files and archives at the end of a name, as in ".jsonl.gz".
-	knownExtensions = regexp.MustCompile(`(?i)(\.(txt|tsv|jsonl?|ndjson|parquet|tar|tgz|zip|gz|zst|bz2))+$`)
+	knownExtensions = regexp.MustCompile(`(?i)(\.(txt|tsv|jsonl?|ndjson|parquet|tar|tgz|zip|7z|gz|zst|bz2))+$`)
 	// shardSuffix matches endings such as "2", "_part2" and "-00002-of-00009", and captures the shard's number.
 	shardSuffix = regexp.MustCompile(`(?i)(?:[-_.]?(?:part|shard))?[-_.]?(\d+)(?:-of-\d+)?$`)
 	// separatedWord matches a word with the separators before it.

@@ -37,36 +37,6 @@ func ReplyTask(turn *unified.Turn) unified.Task {
 	return ""
 }
 
-// KnowledgeText returns what a model may be shown of the record's knowledge: one text, or a line for each fact.
-func KnowledgeText(r *unified.Record) []string {
-	knowledge := r.Knowledge
-	if knowledge == nil || revealsAnswer(r) {
-		return nil
-	}
-
-	if knowledge.Text != nil {
-		if *knowledge.Text == "" {
-			return nil
-		}
-		return []string{*knowledge.Text}
-	}
-	if knowledge.Graph == nil {
-		return []string{knowledge.Type + ": " + string(knowledge.JSON)}
-	}
-
-	var lines []string
-	for _, fact := range knowledge.Graph {
-		lines = append(lines, fact.Source+" | "+fact.Relation+" | "+fact.Target)
-	}
-	return lines
-}
-
-// revealsAnswer reports whether the record's knowledge would give an answer away. Knowledge of the type "sql" holds
-// the queries and results of later turns too. That of a question of the family SP is the fact that it asks for.
-func revealsAnswer(r *unified.Record) bool {
-	return r.Knowledge.Type == "sql" || ReplyTask(&r.Dialog[len(r.Dialog)-1]) == unified.TaskSP
-}
-
 // Gold makes the turn an example of a task, with the given answers.
 func Gold(turn *unified.Turn, task unified.Task, answers ...string) {
 	turn.Tasks = []unified.Task{task}

@@ -38,7 +38,12 @@ func isZip(head []byte) bool {
 // "../x" does no harm.
 func newMember(archive *File, name string) *File {
 	name = path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:]
-	member := &File{Name: archive.Name + ":" + name, Shown: archive.Shown + ":" + name, Path: archive.Path + "/" + name}
+	member := &File{
+		Name:  archive.Name + ":" + name,
+		Shown: archive.Shown + ":" + name,
+		Path:  archive.Path + "/" + name,
+		Input: archive.Input,
+	}
 	if slices.ContainsFunc(strings.Split(name, "/"), isLitter) {
 		member.Ignored = litterReason
 	}

@@ -27,6 +27,8 @@ type File struct {
 	Shown string
 	// Path is for adapters. It is absolute, has archives as folders, and lacks a suffix such as ".gz".
 	Path string
+	// Input is the position, among the names that List was given, of the one that led to the file.
+	Input int
 	// Direct says that the user named this very file.
 	Direct bool
 	// Location is where its unpacked bytes are in the store. It is empty for a member that was not wanted.

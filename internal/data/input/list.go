@@ -27,19 +27,23 @@ const StdinName = "stdin"
 func (f *Finder) List(ctx context.Context, names []string) ([]*File, error) {
 	var files []*File
 	stdinIsFree := f.Stdin != nil
-	for _, name := range names {
+	for position, name := range names {
 		if name == Stdin {
 			if !stdinIsFree {
 				return nil, fault.Usagef("standard input can be read only once, and only where there is one")
 			}
 			stdinIsFree = false
-			files = append(files, &File{Name: StdinName, Shown: StdinName, Path: "/" + StdinName, Direct: true})
+			stdin := &File{Name: StdinName, Shown: StdinName, Path: "/" + StdinName, Input: position, Direct: true}
+			files = append(files, stdin)
 			continue
 		}
 
 		listed, err := f.listPath(ctx, filepath.ToSlash(name))
 		if err != nil {
 			return nil, err
+		}
+		for _, file := range listed {
+			file.Input = position
 		}
 		files = append(files, listed...)
 	}

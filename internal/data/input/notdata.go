@@ -31,8 +31,8 @@ func NotData(head []byte) (what string, failedDownload bool) {
 		return "an XML document, not data: a server's error message may have been saved in the file's place", true
 	case startsWith("version https://git-lfs"):
 		return `a Git LFS pointer, not the data: run "git lfs pull" in its repository`, true
-	case startsWith("\xfd7zXZ"), startsWith("7z\xbc\xaf"), startsWith("Rar!"):
-		return "an xz, 7z or RAR archive, which babizoo does not read: unpack it first", true
+	case startsWith("\xfd7zXZ"), startsWith("Rar!"):
+		return "an xz or RAR archive, which babizoo does not read: unpack it first", true
 	case startsWith(utf32LittleEndianMark), startsWith(utf32BigEndianMark):
 		return "UTF-32 text; save it as UTF-8", false
 	case bytes.Count(head, []byte{0})*bytesPerNUL > len(head):

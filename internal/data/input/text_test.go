@@ -166,7 +166,7 @@ func TestNotData(t *testing.T) {
 		{name: "page", head: "\n<!-- x --><!DOCTYPE html>", want: "an HTML page", wantFailedDownload: true},
 		{name: "server error", head: "<Error><Code>", want: "an XML document", wantFailedDownload: true},
 		{name: "pointer", head: "version https://git-lfs", want: "a Git LFS pointer", wantFailedDownload: true},
-		{name: "xz", head: "\xfd7zXZ\x00", want: "an xz, 7z or RAR archive", wantFailedDownload: true},
+		{name: "xz", head: "\xfd7zXZ\x00", want: "an xz or RAR archive", wantFailedDownload: true},
 		{name: "UTF-32", head: "\xff\xfe\x00\x00a\x00\x00\x00", want: "UTF-32 text"},
 		{name: "binary", head: "\x7fELF\x00\x00\x00\x00", want: "binary"},
 	}

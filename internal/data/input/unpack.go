@@ -137,7 +137,7 @@ func (u *unpacker) read(ctx context.Context, file *File, stream io.Reader, withi
 		return err
 	}
 
-	isArchive := isTar(head) || isZip(head)
+	isArchive := isTar(head) || isZip(head) || isSevenZip(head)
 	tooManyArchives := isArchive && within.archives == maxArchives
 	if tooManyArchives || within.layers > maxLayers {
 		return file.Errorf("limit",
@@ -152,6 +152,8 @@ func (u *unpacker) read(ctx context.Context, file *File, stream io.Reader, withi
 		return u.emit(file, nil)
 	case isZip(head):
 		return u.readZip(ctx, file, in, within.inArchive())
+	case isSevenZip(head):
+		return u.readSevenZip(ctx, file, in, within.inArchive())
 	case bytes.HasPrefix(head, []byte(parquetMagic)):
 		return u.readParquet(ctx, file, in)
 	case compressionOf(head) != uncompressed:
@@ -217,7 +219,7 @@ func (u *unpacker) keep(ctx context.Context, file *File, stream io.Reader) error
 	return err
 }
 
-// openByRange opens a file whose index is at its end, as in zip and Parquet, and returns its size too.
+// openByRange opens a file whose index is at its end, as in zip, 7z and Parquet, and returns its size too.
 func (u *unpacker) openByRange(ctx context.Context, file *File, stream io.Reader) (store.Reader, int64, error) {
 	if err := u.keep(ctx, file, stream); err != nil {
 		return nil, 0, err

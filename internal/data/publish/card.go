@@ -6,6 +6,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/human"
+	"github.com/babizoo/babizoo/internal/base/license"
 	"github.com/babizoo/babizoo/internal/base/shape"
 )
 
@@ -58,6 +59,9 @@ func writeCredits(card *bytes.Buffer, datasets []corpus.Dataset) {
 	for _, d := range datasets {
 		fmt.Fprintf(card, "\n### %s\n\n%s\n\n", human.Markdown(d.Name), human.Markdown(d.Description))
 		fmt.Fprintf(card, "- Licence: %s\n", human.Markdown(d.License))
+		if license.IsNonCommercial(d.License) {
+			fmt.Fprintf(card, "- **This dataset is %s.**\n", license.NonCommercialMark)
+		}
 		if d.Citation != "" {
 			fmt.Fprintf(card, "- Cite: %s\n", human.Markdown(d.Citation))
 		}

@@ -3,6 +3,7 @@ package commit
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
@@ -14,13 +15,13 @@ import (
 // in which the user named the inputs does not show.
 func NewManifest(kind string, p *plan.Plan, available []adapters.Adapter) *corpus.Manifest {
 	m := publish.NewManifest(kind, p.Output.Options)
-	credited := map[string]bool{}
+	byDataset := map[string][]*plan.Source{}
 	for _, source := range p.Sources {
 		m.Inputs = append(m.Inputs, inputsOf(source)...)
-		if !credited[source.Dataset] {
-			credited[source.Dataset] = true
-			m.Datasets = append(m.Datasets, credit(source, available))
-		}
+		byDataset[source.Dataset] = append(byDataset[source.Dataset], source)
+	}
+	for _, sources := range byDataset {
+		m.Datasets = append(m.Datasets, credit(sources, available))
 	}
 
 	slices.SortFunc(m.Datasets, func(a, b corpus.Dataset) int { return cmp.Compare(a.Name, b.Name) })
@@ -44,10 +45,11 @@ func inputsOf(source *plan.Source) []corpus.Input {
 	return inputs
 }
 
-// credit finds the licence and the citation of a source's dataset. A corpus has them in its manifest. For a file, its
-// babizoo.yaml knows best. Next comes the adapter of the dataset's name, even if another has read the file, as
-// dialogzoo reads bAbI in JSONL.
-func credit(source *plan.Source, available []adapters.Adapter) corpus.Dataset {
+// credit finds the licence and the citation of the dataset of some sources. A corpus has them in its manifest. For a
+// file, its babizoo.yaml knows best. Next comes the adapter of the dataset's name, even if another has read the file,
+// as dialogzoo reads bAbI in JSONL.
+func credit(sources []*plan.Source, available []adapters.Adapter) corpus.Dataset {
+	source := sources[0]
 	if source.IsStored() {
 		for _, dataset := range source.Corpus().Manifest.Datasets {
 			if dataset.Name == source.Dataset {
@@ -63,7 +65,7 @@ func credit(source *plan.Source, available []adapters.Adapter) corpus.Dataset {
 		if adapter == nil {
 			adapter = source.Adapter()
 		}
-		d = adapter.Describe()
+		d = withSiblings(adapter.Describe(), sources)
 	}
 	return corpus.Dataset{
 		Name:        source.Dataset,
@@ -71,4 +73,30 @@ func credit(source *plan.Source, available []adapters.Adapter) corpus.Dataset {
 		License:     cmp.Or(source.Credit.License, d.License),
 		Citation:    cmp.Or(source.Credit.Citation, d.Citation),
 	}
+}
+
+// withSiblings keeps a descriptor from claiming its licence for the sources that only share the dataset's format.
+func withSiblings(d adapters.Descriptor, sources []*plan.Source) adapters.Descriptor {
+	var siblings []string
+	hasOwnFiles := false
+	for _, source := range sources {
+		if source.Sibling {
+			siblings = append(siblings, source.Subset)
+		} else {
+			hasOwnFiles = true
+		}
+	}
+
+	if !hasOwnFiles {
+		return adapters.Descriptor{
+			Description: "Files in the format of " + d.Name + ", which are not known to be that dataset's own. " +
+				"A babizoo.yaml can give them a name, a licence and a citation.",
+			License: "not known",
+		}
+	}
+	if len(siblings) > 0 {
+		slices.Sort(siblings)
+		d.License += "; not known for files in " + strings.Join(slices.Compact(siblings), ", ")
+	}
+	return d
 }

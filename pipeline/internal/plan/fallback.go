@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/base/fault"
@@ -64,40 +65,87 @@ func (r recognizer) isNumberedTable(file *inputFile, head []byte) bool {
 // useFallbacks gives each file that the other adapters have left to a fallback, or ignores it. It marks the strays.
 func (p *planner) useFallbacks(context.Context) error {
 	var taken []*inputFile
-	hasOtherData := false
-	hasSureData := false
+	around := surroundings{byInput: map[int]precedence{}}
 	for _, file := range p.files {
+		file.fallbacks = file.preferredFallbacks()
 		best := file.fallbacks.best()
 		switch {
 		case file.Ignored != "":
 		case file.whyUnclaimed == "":
-			hasOtherData = true
+			around.add(file, ordinary)
 		case len(best) == 0:
 			file.Ignored = file.whyUnclaimed
 		default:
 			file.claims = file.fallbacks
 			taken = append(taken, file)
-			hasSureData = hasSureData || best[0].Certainty < adapters.Possible
+			if best[0].Certainty < adapters.Possible {
+				around.add(file, best[0].precedence())
+			}
 		}
 	}
 
 	for _, file := range taken {
-		file.isStray = isStray(file, hasOtherData, hasSureData)
+		file.isStray = around.isStray(file)
 	}
 	return nil
 }
 
-// isStray reports whether nothing shows that the user means a fallback's file to be read. hasOtherData says that the
-// job reads files of other adapters, and hasSureData that it reads one of which a fallback is sure.
-func isStray(file *inputFile, hasOtherData, hasSureData bool) bool {
+// preferredFallbacks returns the claims of the datasets of a collection, if one of them reads the file. But a file
+// whose entry in a babizoo.yaml describes a table is left to the others.
+func (f *inputFile) preferredFallbacks() claims {
+	wantsCollected := f.entry == nil || f.entry.Settings() == ""
+	preferred := slices.DeleteFunc(slices.Clone(f.fallbacks), func(c claim) bool {
+		return c.isCollected != wantsCollected
+	})
+	if len(preferred.best()) == 0 {
+		return f.fallbacks
+	}
+	return preferred
+}
+
+// precedence says which adapters give way to which. The zero value is for no adapter at all.
+type precedence int
+
+const (
+	generalFallback   precedence = iota + 1 // such as that of tables
+	collectedFallback                       // one with a Collection
+	ordinary
+)
+
+func (a namedAdapter) precedence() precedence {
+	switch {
+	case !a.isFallback:
+		return ordinary
+	case a.isCollected:
+		return collectedFallback
+	}
+	return generalFallback
+}
+
+// surroundings has the highest precedence among the files that are sure to be read: in the whole job, and in each of
+// the inputs that the user has named.
+type surroundings struct {
+	inJob   precedence
+	byInput map[int]precedence
+}
+
+func (s *surroundings) add(file *inputFile, p precedence) {
+	s.inJob = max(s.inJob, p)
+	s.byInput[file.Input] = max(s.byInput[file.Input], p)
+}
+
+// isStray reports whether nothing shows that the user means a fallback's file to be read.
+func (s *surroundings) isStray(file *inputFile) bool {
 	if file.entry != nil {
 		return false
 	}
-	if isSure := file.claims[0].Certainty < adapters.Possible; isSure {
-		return hasOtherData && !file.Direct && len(file.descriptions) == 0
+	own := file.claims[0]
+	if isSure := own.Certainty < adapters.Possible; isSure {
+		liesAmongOthers := s.byInput[file.Input] > own.precedence()
+		return liesAmongOthers && !file.Direct && len(file.descriptions) == 0
 	}
 	looksMeant := file.Direct || filename.Split(file.ownName()) != ""
-	return hasOtherData || (hasSureData && !looksMeant)
+	return s.inJob > own.precedence() || (s.inJob > 0 && !looksMeant)
 }
 
 // passOver takes a stray file out of the plan, and makes a warning of its first error.

@@ -126,6 +126,7 @@ func giveTo(adapterName string, files []*inputFile) {
 		if own.Certainty == adapters.OnRequest {
 			own.Certainty = adapters.Possible // the user has requested it
 		}
+		own.Sibling = own.Sibling || own.isCollected
 		file.claims = claims{own}
 	}
 }

@@ -129,6 +129,8 @@ func (r *reading) readFile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.whole.Sibling = r.whole.Sibling && !r.whole.isOfficial()
+
 	text, err := r.openText(ctx, r.whole)
 	if err != nil {
 		return err
@@ -145,6 +147,18 @@ func (r *reading) readFile(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// isOfficial reports whether the source's file is one of its dataset's downloads, byte for byte.
+func (d *draft) isOfficial() bool {
+	for _, archive := range d.adapter.Describe().Archives {
+		for _, mirror := range archive.Mirrors {
+			if mirror.SHA256 == d.File.SHA256 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (r *reading) openText(ctx context.Context, source *draft) (io.ReadCloser, error) {

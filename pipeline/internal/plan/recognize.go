@@ -47,13 +47,18 @@ func (f *inputFile) ownName() string { return strings.ReplaceAll(f.Name, ":", "/
 type namedAdapter struct {
 	adapter adapters.Adapter
 	name    string
-	// isFallback is Descriptor.Fallback.
-	isFallback bool
+	// isFallback is Descriptor.Fallback, and isCollected says that it has a Collection.
+	isFallback, isCollected bool
 }
 
 func named(adapter adapters.Adapter) namedAdapter {
 	descriptor := adapter.Describe()
-	return namedAdapter{adapter: adapter, name: descriptor.Name, isFallback: descriptor.Fallback}
+	return namedAdapter{
+		adapter:     adapter,
+		name:        descriptor.Name,
+		isFallback:  descriptor.Fallback,
+		isCollected: descriptor.Collection != "",
+	}
 }
 
 // claim is one adapter's reading of a file.

@@ -55,7 +55,7 @@ func (p *planner) groupByTarget() [][]*draft {
 }
 
 // checkSeries checks the files of one split. They must be a series of shards, such as train-00000.jsonl and
-// train-00001.jsonl, or a description must have given them their subset.
+// train-00001.jsonl, or different sections, or a description must have given them their subset.
 func (p *planner) checkSeries(group []*draft) {
 	slices.SortStableFunc(group, compareFileNames)
 	previous := group[0]
@@ -67,6 +67,7 @@ func (p *planner) checkSeries(group []*draft) {
 		inOneSeries := areShards && series == previousSeries && previousNumber >= 0
 		switch {
 		case source.hasSubsetEntry() && previous.hasSubsetEntry():
+		case previous.Section != "" && previous.Section != source.Section:
 		case !inOneSeries || number == previousNumber:
 			p.reportConflict(source, previous)
 		case number > previousNumber+1:
@@ -97,9 +98,12 @@ func (p *planner) reportConflict(source, other *draft) {
 	p.failFile(source.input, conflict)
 }
 
-// compareFileNames orders sources by their files' paths, with a number at the end of a name taken as a number. The
-// shards of one series go by their numbers alone, in whichever folders they lie.
+// compareFileNames orders sources by their sections, and then by their files' paths, with a number at the end of a name
+// taken as a number. The shards of one series go by their numbers alone, in whichever folders they lie.
 func compareFileNames(a, b *draft) int {
+	if a.Section != b.Section {
+		return cmp.Compare(a.Section, b.Section)
+	}
 	seriesA, numberA := filename.Shard(a.namingPath())
 	seriesB, numberB := filename.Shard(b.namingPath())
 	byNumber := cmp.Compare(numberA, numberB)

@@ -100,7 +100,7 @@ type PublishedCheck struct {
 }
 
 func (c PublishedCheck) compare(first plan.Part, split stats.Split) []unified.Finding {
-	if first.IsStored() && !c.Stored {
+	if first.Sibling || (first.IsStored() && !c.Stored) {
 		return nil
 	}
 	adapter := plan.FindAdapter(c.Adapters, split.Dataset)
