@@ -92,6 +92,22 @@ var dialogCases = []familyCase{
 		want:  "USER:\nKB: r1\nr2\nSYSTEM:\nok",
 	},
 	{
+		name: "DCRG shows the results of the latest call alone",
+		turns: []string{
+			`SYSTEM: a @"querying_result": [{"name": "old"}]`,
+			`SYSTEM: b @"querying_result": {"inn": [{"name": "new", "beds": 2}, "other"]}`,
+			"USER: x",
+			`SYSTEM: c @"tasks": ["DCRG"]`,
+			`SYSTEM: d @"querying_result": [{"name": "later"}]`,
+		},
+		want: "SYSTEM: a\nSYSTEM: b\nResult: name=new, beds=2\nResult: \"other\"\nUSER: x\nSYSTEM:\nc",
+	},
+	{
+		name:  "DCRG shows that a call has found nothing",
+		turns: []string{"USER: x", `SYSTEM: no @"tasks": ["DCRG"], "querying_result": {"results": []}`},
+		want:  "Result: none\nUSER: x\nSYSTEM:\nno",
+	},
+	{
 		name:  "CC",
 		turns: []string{"ROLE1: hi", `ROLE2: yo @"tasks": ["CC"]`},
 		want:  "ROLE1: hi\nROLE2:\nyo",
@@ -118,7 +134,7 @@ var dialogCases = []familyCase{
 		fields: `"tasks": ["RRR"], ` +
 			`"instance_relations": [{"instance1": "A", "instance2": "B", "relations": [{"relation": "kin"}]}]`,
 		turns: []string{"A: x"},
-		want:  "A: x\nRelations:\nA and B: kin",
+		want:  "A: x\nPairs: A and B\nRelations:\nA and B: kin",
 	},
 }
 
@@ -126,12 +142,18 @@ var annotationCases = []familyCase{
 	{
 		name:  "DST hides an API call",
 		turns: []string{"USER: x", `SYSTEM: api_call n @"tasks": ["DST"], "belief_state": [` + stateOfD + `]`},
-		want:  "USER: x\nState:\narea=n; area=e; price <= 9",
+		want:  "USER: x\nState:\narea=n; price <= 9",
 	},
 	{
 		name:  "DST of several domains",
 		turns: []string{`USER: x @"tasks": ["DST"], "belief_state": [{"domain": "z"}, ` + stateOfD + `]`},
-		want:  "USER: x\nState:\nd.area=n; d.area=e; d.price <= 9",
+		want:  "USER: x\nDomains: d; z\nState:\nd.area=n; d.price <= 9",
+	},
+	{
+		name: "DST names one domain once, and keeps all values that are ruled out",
+		turns: []string{`USER: x @"tasks": ["DST"], "belief_state": [{"domain": "inn", "informed_slot_value_table": ` +
+			`[{"slot": "inn-area", "relation": "!=", "values": [{"value": "n"}, {"value": "e"}]}]}]`},
+		want: "USER: x\nDomains: inn\nState:\ninn.area != n; inn.area != e",
 	},
 	{
 		name:  "DST of an empty state",
@@ -162,7 +184,7 @@ var annotationCases = []familyCase{
 		name: "CI counts characters, and survives a span past the end",
 		turns: []string{`A: é she @"tasks": ["CI"], ` +
 			`"characters": [{"value": "Ann", "start": 2, "end": 5}, {"value": "Bo", "start": 2, "end": 99}]`},
-		want: "A: é she\nCharacters:\nshe=Ann; Bo",
+		want: "A: é she\nMentions: she\nCharacters:\nshe=Ann; Bo",
 	},
 	{
 		name:  "ABSA",
@@ -171,9 +193,22 @@ var annotationCases = []familyCase{
 	},
 	{
 		name:   "T2S shows a schema",
-		fields: `"knowledge": {"type": "schema", "value": {"t": []}}`,
+		fields: `"knowledge": {"type": "schema", "value": {"t": ["a", "b"]}}`,
 		turns:  []string{`A: x @"tasks": ["T2S"], "sql": "S"`},
-		want:   "schema: {\"t\":[]}\nA: x\nSQL:\nS",
+		want:   "Table t(a, b)\nA: x\nSQL:\nS",
+	},
+	{
+		name: "T2S shows a key of several columns, and passes over one that is not there",
+		fields: `"knowledge": {"type": "schema", "value": {"table_names_original": ["t"], "primary_keys": [[1, 2]], ` +
+			`"column_names_original": [[-1, "*"], [0, "a"], [0, "b"], [7, "c"]], "foreign_keys": [[1, 9]]}}`,
+		turns: []string{`A: x @"tasks": ["T2S"], "sql": "S"`},
+		want:  "Table t(a primary key, b primary key)\nA: x\nSQL:\nS",
+	},
+	{
+		name:   "T2S shows a schema of another shape as it is",
+		fields: `"knowledge": {"type": "schema", "value": {"t": 1}}`,
+		turns:  []string{`A: x @"tasks": ["T2S"], "sql": "S"`},
+		want:   "schema: {\"t\":1}\nA: x\nSQL:\nS",
 	},
 	{
 		name:   "T2S hides knowledge that is SQL",

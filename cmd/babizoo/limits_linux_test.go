@@ -51,6 +51,11 @@ func TestLimits(t *testing.T) {
 	exchange := `{"role":"user","content":"` + strings.Repeat("why ", 20) + `"},` +
 		`{"role":"assistant","content":"` + strings.Repeat("because ", 64) + `"}`
 	chatLine := fmt.Sprintf("%-1364s\n", `{"messages":[`+exchange+","+exchange+"]}")
+	// A dialog in SGD's format, laid out over as many bytes as an official one.
+	framedTurn := `{"speaker": "USER", "utterance": "To Tartu", "frames": [{"service": "Ferries_1", ` +
+		`"slots": [{"slot": "to", "start": 3, "exclusive_end": 8}], "actions": []}]}`
+	framedDialog := fmt.Sprintf("%-16383s",
+		`{"dialogue_id": "1_00000", "services": [], "turns": [`+strings.Repeat(framedTurn+",", 15)+framedTurn+"]}")
 
 	tests := []struct {
 		name  string
@@ -135,6 +140,12 @@ func TestLimits(t *testing.T) {
 			[]step{{"convert talk_train.jsonl.zst --max-expansion 100000 -o c", command.ExitOK, "786,432 records"}},
 		},
 		{
+			"a gigabyte in one JSON list",
+			ct.Files{"train/dialogues_001.json.zst": repeatedInZstd(t, "[", framedDialog+",") +
+				inZstd(t, framedDialog+"]")},
+			[]step{{"convert train --max-expansion 100000 -o c", command.ExitOK, "65,537 records"}},
+		},
+		{
 			"tables without end",
 			ct.Files{
 				"quote_train.csv.zst": repeatedInZstd(t, "question,answer\na,\"", "b,c\n"),
@@ -201,10 +212,15 @@ func (s step) run(t *testing.T, folder string) (megabytes int64) {
 // repeatedInZstd returns a start, followed by a text that is repeated for a gigabyte.
 func repeatedInZstd(t *testing.T, start, text string) string {
 	t.Helper()
+	mebibyte := inZstd(t, strings.Repeat(text, 1<<20/len(text)))
+	return inZstd(t, start) + strings.Repeat(mebibyte, 1024)
+}
+
+func inZstd(t *testing.T, text string) string {
+	t.Helper()
 	encoder, err := zstd.NewWriter(nil)
 	ct.Must(t, err)
-	mebibyte := encoder.EncodeAll(bytes.Repeat([]byte(text), 1<<20/len(text)), nil)
-	return string(encoder.EncodeAll([]byte(start), nil)) + strings.Repeat(string(mebibyte), 1024)
+	return string(encoder.EncodeAll([]byte(text), nil))
 }
 
 func equalStringsInParquet(t *testing.T) string {

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -114,6 +116,41 @@ func TestDownloadExitStatus(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDownloadAllIsTheBAbIFamilyAndZooIsTheOthers(t *testing.T) {
+	for _, test := range []struct{ name, want, wantNot string }{
+		{name: "all", want: "/cbt.tar.gz", wantNot: "/sgd/"},
+		{name: "zoo", want: "/sgd/train/dialogues_003.json", wantNot: "/cbt.tar.gz"},
+		{name: "sgd", want: "gave up with 178 files left", wantNot: "dialogues_004.json"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			mirror := httptest.NewServer(http.NotFoundHandler())
+			defer mirror.Close()
+			output := runIn(t, t.TempDir(), "download "+test.name+" -o $ --mirror "+mirror.URL, command.ExitMachine)
+			if !strings.Contains(output, test.want) || strings.Contains(output, test.wantNot) {
+				t.Errorf("want %q and not %q in:\n%s", test.want, test.wantNot, output)
+			}
+		})
+	}
+}
+
+func TestADownloadWithoutAChecksumSaysSoAndCanBeBuilt(t *testing.T) {
+	const request = "Any fog?\tAny fog ?\t[IN:GET_INFO_TRAFFIC Any fog ? ]\n"
+	mirror := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		archive := zip.NewWriter(w)
+		member, _ := archive.Create("top/train.tsv")
+		_, _ = io.WriteString(member, request)
+		_ = archive.Close()
+	}))
+	defer mirror.Close()
+
+	data := t.TempDir()
+	output := runIn(t, data, "download top -o $ --mirror "+mirror.URL, command.ExitOK)
+	if want := "top: 1 file could not be verified"; !strings.Contains(output, want) {
+		t.Errorf("want %q in:\n%s", want, output)
+	}
+	runIn(t, data, "validate --strict $", command.ExitOK)
 }
 
 // Elsewhere than on a terminal, progress is a line for each quarter of a job that is large enough.

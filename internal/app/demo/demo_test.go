@@ -14,6 +14,7 @@ import (
 	"github.com/babizoo/babizoo/internal/app/demo"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
+	"github.com/babizoo/babizoo/unified"
 )
 
 // textAdapter is a program's own adapter, which claims every .txt file.
@@ -45,5 +46,16 @@ func TestAProgramsAdaptersDoNotChangeTheDemo(t *testing.T) {
 	got := buildSample(t, append(builtin.Adapters(), textAdapter{}))
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("the corpus with a further adapter (-want +got):\n%s", diff)
+	}
+}
+
+func TestTheSampleHasAnExampleOfEveryFamily(t *testing.T) {
+	archive, err := demo.Archive()
+	ct.Must(t, err)
+	built := ct.Build(t, pipeline.Options{Adapters: demo.Relabel(builtin.Adapters()), Stdin: archive}, "-")
+	for _, task := range unified.Tasks() {
+		if built.Stats.Tasks[string(task)] == 0 {
+			t.Errorf("there is no example of %s", task)
+		}
 	}
 }

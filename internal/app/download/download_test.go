@@ -233,3 +233,16 @@ func TestMirrorsReplaceThePublicLinks(t *testing.T) {
 	// The first mirror is asked for both of the archive's names.
 	server.checkRequests(t, "gone", "gone", "good")
 }
+
+func TestFetchWithoutAChecksumTakesAllButAnErrorPage(t *testing.T) {
+	s := newServer(t)
+	archive := s.archive("page", "good")
+	for i := range archive.Mirrors {
+		archive.Mirrors[i].SHA256 = ""
+	}
+
+	client := newClient(t)
+	checkFetch(t, client, archive)
+	checkFetch(t, client, archive)
+	s.checkRequests(t, "page", "good")
+}

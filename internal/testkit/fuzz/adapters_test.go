@@ -1,8 +1,10 @@
 package fuzz_test
 
 import (
+	"io/fs"
 	"iter"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +48,9 @@ func FuzzAdapters(f *testing.F) {
 				continue
 			}
 			if match.Certainty == adapters.OnRequest && pick < firstOnRequestPick {
+				continue
+			}
+			if match.Shape == adapters.SideFile {
 				continue
 			}
 			for _, record := range parseFile(t, adapter, match, text) {
@@ -105,7 +110,7 @@ func parseFile(t *testing.T, adapter adapters.Adapter, match adapters.Match, tex
 func readFile(t *testing.T, reader adapters.RecordReader, match adapters.Match, text string) []*unified.Record {
 	t.Helper()
 	var records []*unified.Record
-	in := adapters.Input{Text: strings.NewReader(text), SideFiles: fstest.MapFS{}}
+	in := adapters.Input{Text: strings.NewReader(text), SideFiles: demoSideFiles{t: t}}
 	err := reader.ReadRecords(t.Context(), match, in, func(item adapters.Item) error {
 		requireOnlyFindings(t, item.Err)
 		if item.Err == nil && item.Record != nil && item.Record.Check() == nil {
@@ -115,6 +120,21 @@ func readFile(t *testing.T, reader adapters.RecordReader, match adapters.Match, 
 	})
 	requireOnlyFindings(t, err)
 	return records
+}
+
+// demoSideFiles opens the demo's first file whose name ends as the wanted one does, or else an empty file.
+type demoSideFiles struct{ t *testing.T }
+
+func (d demoSideFiles) Open(name string) (fs.File, error) {
+	files := ct.Load(d.t, demo.Files())
+	found := new(fstest.MapFile)
+	for _, known := range slices.Sorted(maps.Keys(files)) {
+		if strings.HasSuffix(path.Base(known), strings.Replace(name, "_.txt", "_train.txt", 1)) {
+			found.Data = []byte(files[known])
+			break
+		}
+	}
+	return fstest.MapFS{"side": found}.Open("side")
 }
 
 // checkRecord checks that a record is sound, and that linearizing it gives nothing worse than findings.
