@@ -136,6 +136,7 @@ linters:
       exclude-functions: # clean-ups after reading, which cannot lose data
         - (io.Closer).Close
         - (io.ReadCloser).Close
+        - (io/fs.File).Close
         - (*os.File).Close
         - (github.com/babizoo/babizoo/internal/base/store.Reader).Close
         - os.RemoveAll

@@ -83,7 +83,10 @@ func TestValuePlacesItsFirstFault(t *testing.T) {
 		{"a missing list", `{}`, "line 10: error[fields]: turns: is missing"},
 		{"a short list", `{"turns": []}`, "line 10: error[fields]: turns[0]: is missing"},
 		{"null", `{"turns": null}`, "turns: is null, but must be a list or an object"},
-		{"a wrong type", "{\"turns\": [{\n\n\"start\": \"1\"}]}", `line 12: error[fields]: turns[0].start: is "1", but`},
+		{
+			"a wrong type", "{\"turns\": [{\n\n\"start\": \"1\"}]}",
+			`line 12: error[fields]: turns[0].start: is "1", but`,
+		},
 		{"a fraction", `{"turns": [{"start": 1.5}]}`, "must be a whole number"},
 		{"a huge number", `{"turns": [{"start": 1e30}]}`, "must be a whole number"},
 		{"a list for an object", `[1]`, "is [1], but must be an object"},

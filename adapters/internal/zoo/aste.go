@@ -87,7 +87,8 @@ func (aste) read(f *file) error {
 	})
 }
 
-// tokenSpan returns the span from the first to the last of the tokens in a list such as "1,2", or nil if one is missing.
+// tokenSpan returns the span from the first to the last of the tokens in a list such as "1,2". It returns nil if the
+// sentence has no such tokens.
 func tokenSpan(sentence string, tokens [][]int, numbers string) *unified.Span {
 	from := len(sentence)
 	to := 0

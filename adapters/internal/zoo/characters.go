@@ -14,7 +14,8 @@ import (
 // each sentence the mentions: the first token, the one after the last, and everyone who is meant.
 //
 //	{"episodes": [{"scenes": [{"utterances": [{"speakers": ["Ilse"], "transcript": "Oh. We're late.",
-//		"tokens": [["Oh", "."], ["We", "'re", "late", "."]], "character_entities": [[], [[0, 1, "Ilse", "Omar"]]]}]}]}]}
+//		"tokens": [["Oh", "."], ["We", "'re", "late", "."]],
+//		"character_entities": [[], [[0, 1, "Ilse", "Omar"]]]}]}]}]}
 type characterIdentification struct{}
 
 func (characterIdentification) describe() adapters.Descriptor {

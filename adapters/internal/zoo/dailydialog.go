@@ -24,7 +24,7 @@ func (dailyDialog) describe() adapters.Descriptor {
 		Name:        "dailydialog",
 		Description: "DailyDialog: everyday conversations, with an act and an emotion for each turn",
 		License:     "CC BY-NC-SA 4.0",
-		Citation:    "Li, Su, Shen, Li, Cao and Niu. DailyDialog: A Manually Labelled Multi-turn Dialogue Dataset. 2017",
+		Citation:    "Li et al. DailyDialog: A Manually Labelled Multi-turn Dialogue Dataset. 2017",
 		Counts:      counts(defaultSubset, 11_118, 1_000, 1_000),
 	}
 }

@@ -78,7 +78,8 @@ var wantedExamples = map[string][]string{
 			"target=café soup, opinion=cold, sentiment=negative; target=bread, opinion=very fresh, sentiment=positive",
 	},
 	"spider": {
-		"default/validation T2S\n" + harbourTables + "USER: How many ferries are there?\nSQL:\nSELECT count(*) FROM ferry",
+		"default/validation T2S\n" + harbourTables +
+			"USER: How many ferries are there?\nSQL:\nSELECT count(*) FROM ferry",
 	},
 	"sparc": {
 		"default/validation T2S\n" + harbourTables + "USER: List the ferries.\nUSER: Only their names.\nSQL:\n" +
@@ -88,14 +89,17 @@ var wantedExamples = map[string][]string{
 		"default/train DT\nname[The Heron], eatType[pub], customer rating[high]\nSYSTEM:\n" +
 			"The Heron is a pub that its guests praise.",
 	},
-	"rnnlg":     {"hotel/train DT\n?request(area)\nSYSTEM:\nwhich part of town suits you"},
-	"dialogsum": {"default/test DS\n#Person1#: Oil the gate.\n#Person2#: Soon.\nSummary:\n#Person2# will oil the gate."},
+	"rnnlg": {"hotel/train DT\n?request(area)\nSYSTEM:\nwhich part of town suits you"},
+	"dialogsum": {
+		"default/test DS\n#Person1#: Oil the gate.\n#Person2#: Soon.\nSummary:\n#Person2# will oil the gate.",
+	},
 	"samsum": {
 		"default/train DS\nIlse: Noon at the quay?\nOmar: :) I will be there\nSummary:\n" +
 			"Ilse and Omar will meet at the quay at noon.",
 	},
 	"top": {
-		"default/train SP\nQuestion: How far is Tartu?\nAnswer:\n[IN:GET_DISTANCE How far is [SL:DESTINATION Tartu ] ? ]",
+		"default/train SP\nQuestion: How far is Tartu?\nAnswer:\n" +
+			"[IN:GET_DISTANCE How far is [SL:DESTINATION Tartu ] ? ]",
 	},
 	"alphanli": {
 		"default/validation NLI\nBEGINNING: Omar left without his coat.\nENDING: He came home soaked.\n" +

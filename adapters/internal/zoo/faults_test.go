@@ -28,7 +28,7 @@ func TestFaultsHaveTheirPlace(t *testing.T) {
 	for _, test := range []struct{ name, dataset, old, replacement, want string }{
 		{"an empty label", "banking77", "fiat_currency_support", "", "train.csv:3: error[fields]: category: is empty"},
 		{"a cell too many", "banking77", "hold ", "hold, ", "train.csv:3: error[fields]: the row has 3 cells"},
-		{"a pair without its label", "clinc150", `, "alarm"]]`, "]]", "data_full.json:3: error[fields]: [1]: is missing"},
+		{"no label", "clinc150", `, "alarm"]]`, "]]", "data_full.json:3: error[fields]: [1]: is missing"},
 		{"an open slot", "hwu64", "friday]", "friday", "alarm_set.csv:2: error[fields]: answer_annotation"},
 		{"a span past the text", "sgd", ": 27}", ": 99}", ":4: error[span]: turns[0].frames[0].slots[1]"},
 		{"another speaker", "sgd", `"SYSTEM"`, `"CLERK"`, ":10: error[role]: turns[1].speaker"},

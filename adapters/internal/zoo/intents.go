@@ -28,7 +28,8 @@ type markedText struct {
 func (m *markedText) add(piece, slot string) {
 	if slot != "" {
 		words := strings.TrimSpace(piece)
-		start := m.runes + utf8.RuneCountInString(piece[:strings.Index(piece, words)])
+		spaceBefore, _, _ := strings.Cut(piece, words)
+		start := m.runes + utf8.RuneCountInString(spaceBefore)
 		end := start + utf8.RuneCountInString(words)
 		m.slots = append(m.slots, slot)
 		m.spans = append(m.spans, unified.Span{Value: &words, Start: &start, End: &end})

@@ -78,7 +78,8 @@ func (f *file) rows(c columns) values {
 				header = row
 				keys = c.keysOf(row.Cells)
 			case keys == nil || slices.Equal(row.Cells, header.Cells):
-				warning := unified.Warningf(row.Line, "title", "the row %.60q is a title or a header, and is not read", row.Text)
+				warning := unified.Warningf(row.Line, "title",
+					"the row %.60q is a title or a header, and is not read", row.Text)
 				f.send(adapters.Item{Warnings: []unified.Finding{warning}})
 			case !yield(rowValue(keys, row), nil):
 				return

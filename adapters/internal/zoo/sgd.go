@@ -183,7 +183,8 @@ func readFrameState(turn *unified.Turn, source *value, domain string) {
 		turn.ActiveIntents = append(turn.ActiveIntents, intent)
 	}
 
-	state := unified.BeliefState{Domain: &domain, Intent: &intent, RequestedSlots: source.Get("requested_slots").Texts()}
+	requested := source.Get("requested_slots").Texts()
+	state := unified.BeliefState{Domain: &domain, Intent: &intent, RequestedSlots: requested}
 	for _, slot := range source.Get("slot_values").Members() {
 		state.InformedSlotValueTable = append(state.InformedSlotValueTable, newSlot(slot.Key(), slot.Texts()...))
 	}

@@ -13,7 +13,8 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// readSide calls read for each item at a pointer in a side file. The first fault ends the reading, and blames that file.
+// readSide calls read for each item at a pointer in a side file. The first fault ends the reading, and blames
+// that file.
 func (f *file) readSide(name, pointer string, read func(path []string, item *value)) error {
 	side, err := f.SideFiles.Open(name)
 	if err != nil {

@@ -61,7 +61,8 @@ func (top) read(f *file) error {
 			fields[i] = strings.Trim(fields[i], " ")
 		}
 		if !isWholeTree(fields[2]) {
-			return unified.Errorf(line.Line, "fields", "%.60q is not a tree such as [IN:GET_EVENT any news ]", fields[2])
+			return unified.Errorf(line.Line, "fields",
+				"%.60q is not a tree such as [IN:GET_EVENT any news ]", fields[2])
 		}
 
 		request := d.say(unified.User, fields[0])
