@@ -48,7 +48,10 @@ func (dailyDialog) recognize(name string, head []byte) (adapters.Match, bool) {
 		return sideFile(), true
 	}
 	isDialog := func(line adapters.Line) bool { return strings.HasSuffix(line.Text, endOfUtterance) }
-	if !bytes.Contains(head, []byte(endOfUtterance)) || !adapterkit.Mostly(wholeLines(head), isDialog) {
+	if !bytes.Contains(head, []byte(endOfUtterance)) {
+		return adapters.Match{}, false
+	}
+	if !dailyName.MatchString(baseName(name)) && !adapterkit.Mostly(wholeLines(head), isDialog) {
 		return adapters.Match{}, false
 	}
 

@@ -63,6 +63,7 @@ func TestFlawsAreWarnings(t *testing.T) {
 		{"CESU-8", "snips", "Pärnu", "\xed\xa0\xbc\xed\xbd\x95", "surrogate-pair", `"🍕","start":16,"end":17`},
 		{"an empty reply", "sgd", "The Heron sails at noon.", "", "empty-utterance", `"utterance":"","dialog_acts"`},
 		{"a span past the text", "multiwoz22", `: 15,`, `: 99,`, "unplaced-mention", `"exclusive_end":99`},
+		{"a span in bytes", "sgd", `_end": 16`, `_end": 17`, "unplaced-mention", `"Pärnu ","start":11`},
 		{"a label too few", "dailydialog", "5 4 6", "5 4", "unmatched-labels", `"emotions":"sadness happiness"`},
 		{"a lost token", "character_identification", `["We", `, `["Us", `, "unplaced-mention", `{"value":"Omar"}`},
 		{"a doubled colon", "dialogre", "1: This", "1:: This", "", `"utterance":"This is`},

@@ -33,7 +33,7 @@ func meldColumns() columns {
 }
 
 var (
-	meldMarks = regexp.MustCompile(`(?i)Season\W+Episode\W+StartTime`)
+	meldMarks = regexp.MustCompile(`(?i)\bStartTime\b`)
 	// speakerList matches what stands between the names of several who speak at once.
 	speakerList = regexp.MustCompile(`,? and |, `)
 )

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
@@ -73,37 +72,41 @@ func lastMatch(pattern *regexp.Regexp, name string) []string {
 	return all[len(all)-1]
 }
 
+// foreignEscape matches a character beyond ASCII as JSON may spell it, which takes two escapes for an emoji.
+var foreignEscape = regexp.MustCompile(`(?i)\\u(d[89ab]..\\u....|00[89a-f].|0[1-9a-f]..|[1-9a-f]...)`)
+
 // looksTranslated reports whether a head has much text in another script, or much text with hardly any of the commonest
 // English words. A translation keeps the ids and the labels of its original, and so its marks.
 func looksTranslated(head []byte) bool {
 	const (
-		bytesPerForeign = 20  // English has a few names and signs beyond ASCII
-		minWords        = 100 // fewer say too little
-		wordsPerCommon  = 20
+		charactersPerForeign = 50  // English has a few names and signs beyond ASCII
+		minWords             = 100 // fewer say too little
+		wordsPerCommon       = 20
 	)
 	common := strings.Fields("the you to is my and for what of with are have this it that")
+	text := foreignEscape.ReplaceAllLiteralString(string(head), "é")
 
-	foreignBytes := len(`\u0000`) * bytes.Count(head, []byte(`\u`))
-	allBytes := 0
+	characters := 0
+	foreign := 0
 	words := 0
 	commonWords := 0
-	for word := range bytes.FieldsSeq(head) {
-		allBytes += len(word)
-		for _, b := range word {
-			if b >= utf8.RuneSelf {
-				foreignBytes++
+	for word := range strings.FieldsSeq(text) {
+		for _, r := range word {
+			characters++
+			if r > unicode.MaxASCII {
+				foreign++
 			}
 		}
 		// Keys and labels have quotes or commas about them, and so do not count as words.
-		if !bytes.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
+		if !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
 			words++
 		}
-		if slices.Contains(common, string(word)) {
+		if slices.Contains(common, word) {
 			commonWords++
 		}
 	}
 
-	hasOtherScript := foreignBytes*bytesPerForeign > allBytes
+	hasOtherScript := foreign*charactersPerForeign > characters
 	hasOtherWords := words >= minWords && commonWords*wordsPerCommon < words
 	return hasOtherScript || hasOtherWords
 }

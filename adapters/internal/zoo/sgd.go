@@ -98,14 +98,8 @@ func (d *draft) readFrame(turn *unified.Turn, frame *value) {
 	service := frame.Get("service")
 	domain := service.Text()
 
-	spans := map[mention]unified.Span{}
-	for _, slot := range optionalItems(frame.Get("slots")) {
-		if span, isPlaced := d.readFrameSlot(turn, slot); isPlaced {
-			spans[mention{slot.Get("slot").Text(), *span.Value}] = span
-		}
-	}
-
 	actions := optionalItems(frame.Get("actions"))
+	spans := d.readFrameSlots(turn, optionalItems(frame.Get("slots")), actions)
 	for _, action := range actions {
 		turn.DialogActs = append(turn.DialogActs, readAction(action, domain, spans))
 	}
@@ -123,6 +117,32 @@ func (d *draft) readFrame(turn *unified.Turn, frame *value) {
 			turn.QueryingResult = adapterkit.Object{{Key: "results", Value: results.JSON()}}.JSON()
 		}
 	}
+}
+
+// readFrameSlots returns the spans of a frame's slots. SGD gives only their numbers, so the values of the frame's
+// actions are all that can show a span to be off.
+func (d *draft) readFrameSlots(turn *unified.Turn, slots, actions []*value) map[mention]unified.Span {
+	isInAction := map[mention]bool{}
+	for _, action := range actions {
+		for _, words := range action.Get("values").Texts() {
+			isInAction[mention{action.Get("slot").Text(), words}] = true
+		}
+	}
+
+	spans := map[mention]unified.Span{}
+	for _, slot := range slots {
+		span, isPlaced := d.readFrameSlot(turn, slot)
+		if !isPlaced {
+			continue
+		}
+		found := mention{slot.Get("slot").Text(), *span.Value}
+		spans[found] = span
+		if len(actions) > 0 && !isInAction[found] {
+			d.warnf("unplaced-mention", "in turn %d the span of %s holds %.60q, which none of the actions has; "+
+				"spans count code points", len(d.Dialog)-1, found.slot, found.words)
+		}
+	}
+	return spans
 }
 
 // readFrameSlot reads the place of a slot's value, if it has one. In MultiWOZ, a slot may be copied from another and

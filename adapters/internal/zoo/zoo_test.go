@@ -121,6 +121,7 @@ func TestASiblingDoesNotGetTheLicence(t *testing.T) {
 		{name: "on request", files: sampleOf(t, "squad"), dataset: "squad"},
 		{name: "with other ids", files: edited(t, "squad", `"50000000000000000000000`, `"`)},
 		{name: "in another script", files: edited(t, "squad", question, "Когда была построена эта мельница?")},
+		{name: "in escapes", files: edited(t, "squad", question, strings.Repeat(`\u78e8\u574a`, 10))},
 		{name: "in other words", files: edited(t, "squad", question, strings.Repeat("quand fut le moulin bâti ", 30))},
 		{
 			name:    "a table that is read only on request",
@@ -144,6 +145,20 @@ func TestASiblingDoesNotGetTheLicence(t *testing.T) {
 		credit := ct.Build(t, options(), files.Write(t)).Corpus.Manifest.Datasets[0]
 		ct.Equal(t, credit.License, `"CC BY-SA 4.0; not known for files in mine"`)
 	})
+}
+
+func TestAnOriginalThatWasSavedAgainKeepsItsLicence(t *testing.T) {
+	for _, test := range []struct{ name, dataset, old, replacement string }{
+		{"an escaped emoji", "squad", "When was", `\ud83d\ude42\ud83d\ude42 When was`},
+		{"escaped ASCII", "squad", "When was", strings.Repeat(`\u0027`, 20) + "When was"},
+		{"columns in another order", "meld", "Season,Episode", "Episode,Season"},
+		{"a line without its last mark", "dailydialog", " __eou__\n", "\n"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			built := ct.Build(t, options(), edited(t, test.dataset, test.old, test.replacement).Write(t))
+			ct.Equal(t, built.Records[0].Locale, `"en"`)
+		})
+	}
 }
 
 func TestTablesAndChatsWithSuchKeysStayTheirUsers(t *testing.T) {

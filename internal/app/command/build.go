@@ -9,10 +9,10 @@ import (
 )
 
 const inputsHelp = "" +
-	"SRC is any mix of files, folders, archives (tar, zip, gzip, zstd, bzip2), corpora, and - for standard\n" +
-	"input. Files are told by name and by content, your own chats and tables too. A babizoo.yaml beside them\n" +
-	"gives their name, licence and columns. On an error nothing is published, and an earlier corpus in OUT\n" +
-	"stays as it was. SRC and OUT may be s3:// or gs:// URLs."
+	"SRC is any mix of files, folders, archives (tar, zip, 7z, gzip, zstd, bzip2), corpora, and - for\n" +
+	"standard input. Files are told by name and by content, your own chats and tables too. A babizoo.yaml\n" +
+	"beside them gives their name, licence and columns. On an error nothing is published, and an earlier\n" +
+	"corpus in OUT stays as it was. SRC and OUT may be s3:// or gs:// URLs."
 
 const buildExamples = `  babizoo build babi.tar.gz dialog_babi.tar.gz -o my-corpus
   babizoo build data --select 'babi/en-10k-*' --split train -o my-corpus
