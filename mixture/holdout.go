@@ -5,17 +5,17 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/base/selection"
 )
 
 const trainSplit = "train"
 
-func isTest(split string) bool { return strings.HasPrefix(split, "test") }
+func isTest(split string) bool { return filename.SplitKind(split) == filename.Test }
 
-func isValidation(split string) bool { return strings.HasPrefix(split, "val") || split == "dev" }
+func isValidation(split string) bool { return filename.SplitKind(split) == filename.Validation }
 
 func isHeldOut(split string) bool { return isTest(split) || isValidation(split) }
 

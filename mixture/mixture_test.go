@@ -118,6 +118,20 @@ func TestWhatIsDropped(t *testing.T) {
 	}
 }
 
+func TestSplitsOfTheUsersNamingAreHeldOut(t *testing.T) {
+	t.Parallel()
+	for _, split := range []string{"Test", "tst", "eval", "heldout"} {
+		t.Run(split, func(t *testing.T) {
+			p := project{folder: t.TempDir()}
+			files := ct.Files{"qa1_train.txt": stories(1, 2), "qa1.txt": stories(2)}
+			p.convert(t, "corpus", pipeline.Options{Split: split}, files)
+
+			got := p.mix(t, "sources: [{corpus: corpus}]", mixture.Options{})
+			ct.Equal(t, answers(got.rows), `["1"]`)
+		})
+	}
+}
+
 func TestPlanOfASource(t *testing.T) {
 	r := newProject(t, 100).mix(t, "dedup: true\nsize: 8\nsources:\n"+qa1+qa2, mixture.Options{})
 	ct.Equal(t, r.plan.Sources[1], `{

@@ -129,7 +129,7 @@ func TestInputsThatAreRefused(t *testing.T) {
 		{
 			name:  "a name with two splits",
 			files: ct.Files{"train_and_test.txt": story},
-			want:  []string{"unknown-split"},
+			want:  []string{"unknown-split", `both "train" and "test"`, "--as-split"},
 		},
 		{
 			name:  "two files for one split",

@@ -60,10 +60,11 @@ func FileSplit(path string) string {
 	return filename.Split(path)
 }
 
-// FileSubset returns the file's name without its extension and its split: "shop" for "shop_dev.txt". If that leaves
-// nothing, it returns the folder's name. The result is safe in the sense of SafeName, and never empty.
+// FileSubset returns the file's name without its extension, its split and a shard's number: "shop" for "shop_dev.txt".
+// If that leaves nothing, it returns the folder's name. The result is safe in the sense of SafeName, and never empty.
 func FileSubset(path string) string {
-	return filename.Subset(path, false)
+	mayBeShard := FileStem(path, ".jsonl", ".parquet") != ""
+	return filename.SubsetOf(path, FileSplit(path), mayBeShard).Name
 }
 
 // SafeName makes a text fit to be the name of a subset or a resource. It puts an underscore in place of each

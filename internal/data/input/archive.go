@@ -39,10 +39,11 @@ func isZip(head []byte) bool {
 func newMember(archive *File, name string) *File {
 	name = path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:]
 	member := &File{
-		Name:  archive.Name + ":" + name,
-		Shown: archive.Shown + ":" + name,
-		Path:  archive.Path + "/" + name,
-		Input: archive.Input,
+		Name:    archive.Name + ":" + name,
+		OwnPath: archive.OwnPath + "/" + name,
+		Shown:   archive.Shown + ":" + name,
+		Path:    archive.Path + "/" + name,
+		Input:   archive.Input,
 	}
 	if slices.ContainsFunc(strings.Split(name, "/"), isLitter) {
 		member.Ignored = litterReason

@@ -23,6 +23,8 @@ type File struct {
 	// Name is for outputs, so it holds nothing of this machine. It is the path below the folder that was named,
 	// or else the base name, followed by ":member" for each archive.
 	Name string
+	// OwnPath is Name with archives as folders. A name may hold a colon of its own, as a time of day does.
+	OwnPath string
 	// Shown is for messages. It is like Name, but starts with the path as the user gave it.
 	Shown string
 	// Path is for adapters. It is absolute, has archives as folders, and lacks a suffix such as ".gz".

@@ -33,8 +33,14 @@ func (f *Finder) List(ctx context.Context, names []string) ([]*File, error) {
 				return nil, fault.Usagef("standard input can be read only once, and only where there is one")
 			}
 			stdinIsFree = false
-			stdin := &File{Name: StdinName, Shown: StdinName, Path: "/" + StdinName, Input: position, Direct: true}
-			files = append(files, stdin)
+			files = append(files, &File{
+				Name:    StdinName,
+				OwnPath: StdinName,
+				Shown:   StdinName,
+				Path:    "/" + StdinName,
+				Input:   position,
+				Direct:  true,
+			})
 			continue
 		}
 
@@ -66,6 +72,7 @@ func (f *Finder) listPath(ctx context.Context, name string) ([]*File, error) {
 	}
 	file := *root
 	file.Name = path.Base(absolute)
+	file.OwnPath = file.Name
 	below, err := f.listNamesake(ctx, root)
 	return append([]*File{&file}, below...), err
 }
@@ -137,6 +144,7 @@ func fileInFolder(folder *File, entry store.Info) *File {
 	location := store.Join(folder.Location, entry.Name)
 	file := &File{
 		Name:     path.Join(folder.Name, entry.Name),
+		OwnPath:  path.Join(folder.OwnPath, entry.Name),
 		Shown:    location,
 		Path:     path.Join(folder.Path, entry.Name),
 		Location: location,

@@ -113,7 +113,7 @@ func FuzzFileNames(f *testing.F) {
 	f.Fuzz(func(t *testing.T, name string) {
 		filename.Split(name) // It must not panic.
 
-		subset := filename.Subset(name, true)
+		subset := filename.SubsetOf(name, "", true).Name
 		if safe := filename.Safe(subset); subset != safe {
 			t.Errorf("%q gives the subset %q, want %q", name, subset, safe)
 		}

@@ -37,7 +37,7 @@ func (d *descriptionFile) isFor(entry *description.Entry, file *inputFile) bool 
 	}
 	relative := strings.TrimLeft(strings.TrimPrefix(file.Path, path.Dir(d.file.Path)), "/")
 	// A Path lacks a suffix such as ".gz", and the entry may have it or not.
-	compressed := path.Join(path.Dir(relative), path.Base(file.ownName()))
+	compressed := path.Join(path.Dir(relative), path.Base(file.OwnPath))
 	return entry.Matches(relative) || entry.Matches(compressed)
 }
 
@@ -107,6 +107,7 @@ func (d *draft) applyDescriptions(descriptions []*descriptionFile, entry *descri
 	if entry != nil && d.HoldsRecords() {
 		d.Subset = cmp.Or(entry.Subset, d.Subset)
 		d.Split = cmp.Or(entry.Split, d.Split)
+		d.splitIsStated = entry.Split != ""
 		d.Locale = entry.Locale
 		d.Settings.Task = cmp.Or(entry.Task, d.Settings.Task)
 		d.Settings.Table = entry.Settings()

@@ -44,7 +44,7 @@ func lacksSplit(source *draft) bool {
 	if !source.HoldsRecords() || source.Layout == adapters.JSONSplits || source.input.isStray {
 		return false
 	}
-	return source.Split == "" && filename.Split(source.input.ownName()) == ""
+	return source.Split == "" && source.input.splits().Sure() == ""
 }
 
 func (p *planner) findMembers(ctx context.Context, source *draft) ([]scan.Member, error) {
@@ -68,6 +68,7 @@ func (p *planner) sourcesOfMembers(whole *draft, members []scan.Member) []*draft
 		source.Layout = adapters.JSON
 		source.Split = cmp.Or(filename.SplitName(member.Key), member.Key, "_")
 		source.member = &member
+		source.hasSeveralSplits = len(members) > 1
 
 		if seen[source.Split] {
 			p.fail(&source, unified.Errorf(member.Start.Line, "conflict",

@@ -9,7 +9,6 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/scan"
@@ -31,7 +30,7 @@ func (r recognizer) askFallbacks(file *inputFile, head []byte) {
 	}
 
 	// An archive is read only once, and its own description may still be to come.
-	isMember := file.ownName() != file.Name
+	isMember := file.OwnPath != file.Name
 	mayBeDescribed := findEntry(r.descriptions.above(file), file) != nil || (isMember && looksLikeData(file))
 	if len(file.fallbacks.best()) == 0 && !mayBeDescribed {
 		file.Ignored = file.whyUnclaimed
@@ -144,7 +143,7 @@ func (s *surroundings) isStray(file *inputFile) bool {
 		liesAmongOthers := s.byInput[file.Input] > own.precedence()
 		return liesAmongOthers && !file.Direct && len(file.descriptions) == 0
 	}
-	looksMeant := file.Direct || filename.Split(file.ownName()) != ""
+	looksMeant := file.Direct || file.splits().Best() != ""
 	return s.inJob > own.precedence() || (s.inJob > 0 && !looksMeant)
 }
 

@@ -23,7 +23,7 @@ func (p *planner) labelSources(context.Context) error {
 	}
 
 	for _, source := range texts {
-		source.Split = cmp.Or(source.Split, filename.Split(source.input.ownName()))
+		source.Split = cmp.Or(source.Split, source.input.splits().Sure())
 	}
 
 	// A stray file has no say in what the options mean for the others.
@@ -36,11 +36,42 @@ func (p *planner) labelSources(context.Context) error {
 	if p.options.Split != "" {
 		for _, source := range someOrAll(chosen, func(s *draft) bool { return s.Split == "" }) {
 			source.Split = p.options.Split
+			source.splitIsStated = true
 		}
 	}
 	for _, source := range texts {
-		source.Subset = cmp.Or(source.Subset, filename.Subset(source.namingPath(), source.canBeShard()))
-		source.Split = cmp.Or(source.Split, p.options.Split, p.options.DefaultSplit)
+		source.Split = cmp.Or(source.Split, p.options.Split, source.input.splits().Best(), p.options.DefaultSplit)
+		if source.Subset == "" {
+			subset := filename.SubsetOf(source.namingPath(), source.Split, source.canBeShard())
+			source.Subset = subset.Name
+			source.subsetParent = subset.Parent
+		}
+	}
+	return nil
+}
+
+// separateFolders keeps apart the files that have one subset only because their folders have one name, such as
+// shop/data/train.csv and bank/data/train.csv. Each subset gets the name of the folder above, as in "shop-data".
+//
+// It is for the files of a RecordReader, whose checksums are known by now. Equal files are read once, as elsewhere.
+func (p *planner) separateFolders(context.Context) error {
+	sources := p.where(func(s *draft) bool { return s.IsSpooled && s.subsetParent != "" })
+	first := map[selection.Key]*draft{}
+	isShared := map[selection.Key]bool{} // by dataset and subset
+	subsetOf := func(s *draft) selection.Key { return selection.Key{Dataset: s.Dataset, Subset: s.Subset} }
+	for _, source := range sources {
+		other := cmp.Or(first[source.Key()], source)
+		first[source.Key()] = other
+		hasSameName := path.Base(other.File.Path) == path.Base(source.File.Path)
+		if hasSameName && other.subsetParent != source.subsetParent && other.File.SHA256 != source.File.SHA256 {
+			isShared[subsetOf(source)] = true
+		}
+	}
+
+	for _, source := range sources {
+		if isShared[subsetOf(source)] {
+			source.Subset = source.subsetParent + "-" + source.Subset
+		}
 	}
 	return nil
 }
@@ -135,6 +166,12 @@ func (p *planner) selectsSubset(source *draft) bool {
 func (p *planner) failUnknownSplit(source *draft) {
 	if source.input.Fault != nil { // naming the split would not help
 		p.fail(source, source.input.Fault)
+		return
+	}
+	if words := source.input.splits().Words; len(words) > 1 {
+		p.fail(source, source.input.Errorf("unknown-split",
+			"the file's name holds both %q and %q, so it does not tell its split: pass --as-split with the one that "+
+				"is meant, rename the file, or give its split in a babizoo.yaml", words[0], words[1]))
 		return
 	}
 	p.fail(source, source.input.Errorf("unknown-split",

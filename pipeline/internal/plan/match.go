@@ -10,7 +10,6 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/base/filename"
 	"github.com/babizoo/babizoo/internal/data/description"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -88,7 +87,7 @@ func (p *planner) applyDataset(dataset string) error {
 		}
 		best := file.claims.best()
 		_, isAmongBest := best.by(dataset)
-		tellsSplit := p.options.Split != "" || filename.Split(file.ownName()) != ""
+		tellsSplit := p.options.Split != "" || file.splits().Best() != ""
 
 		switch {
 		case !file.Direct && len(best) > 0 && best[0].Shape != adapters.Records:
@@ -150,7 +149,7 @@ var (
 
 // looksLikeData reports whether the user may have meant an ignored file to be read.
 func looksLikeData(file *inputFile) bool {
-	name := path.Base(file.ownName())
+	name := path.Base(file.OwnPath)
 	if documentationName.MatchString(name) || description.IsFileName(name) || strings.Contains(file.Name, "__MACOSX") {
 		return false
 	}

@@ -37,6 +37,7 @@ func (p *planner) dropEmpty(source *draft) {
 		what = "its list"
 	}
 	p.warn(source.input, "empty-file", "%s is empty, so %s is not in the corpus", what, source.Target())
+	source.isEmpty = true
 	p.drop(source, "empty")
 }
 

@@ -67,6 +67,7 @@ func Make(ctx context.Context, finder *input.Finder, names []string, o Options) 
 		p.divideSplits,
 		p.labelSources,
 		p.spoolRecords,
+		p.separateFolders,
 		p.checkSourceNames,
 		p.applySelection,
 		p.checkEntryTasks,
@@ -74,6 +75,7 @@ func Make(ctx context.Context, finder *input.Finder, names []string, o Options) 
 		p.measureTexts,
 		p.tryStrays,
 		p.resolveTargets,
+		p.warnOfOtherSplits,
 		p.checkCredits,
 		p.requireData,
 	}
@@ -109,6 +111,12 @@ type draft struct {
 	resourceName string
 	// ownDataset is Match.Dataset before a description has renamed it.
 	ownDataset string
+	// subsetParent is set if the subset is a folder's name. It is the name of the folder above that one.
+	subsetParent string
+	// splitIsStated says that an option or a description has given the split, so that the path has no say.
+	splitIsStated bool
+	// hasSeveralSplits marks one of the splits of a file, and isEmpty a source that was dropped for having no records.
+	hasSeveralSplits, isEmpty bool
 	// needs becomes Source.Needs.
 	needs map[string][]*draft
 	// member is set if the source is one split of a JSON file that has several.

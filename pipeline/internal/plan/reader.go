@@ -95,6 +95,10 @@ func (p *planner) addSpools(r *reading) {
 		source.dropped = false
 		source.Subset = s.subset
 		source.Split = s.split
+		source.hasSeveralSplits = len(r.spools) > 1
+		if s.subset != whole.Subset {
+			source.subsetParent = ""
+		}
 		source.Layout = adapters.JSONL
 		source.IsSpooled = true
 		source.File.Text = s.location

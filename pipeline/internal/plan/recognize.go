@@ -39,9 +39,14 @@ type inputFile struct {
 	errors  []unified.Finding
 }
 
-// ownName returns the part of the file's path that belongs to the data, and not to the place where the user keeps
-// it. Archives count as folders.
-func (f *inputFile) ownName() string { return strings.ReplaceAll(f.Name, ":", "/") }
+// splits returns what the file's path says about its split. Only the part below what the user has named counts, since
+// the rest is the place where the user keeps the data. But a shard without a name always has that of its folder.
+func (f *inputFile) splits() filename.Splits {
+	if filename.IsNameless(f.Path) && path.Dir(f.OwnPath) == "." {
+		return filename.SplitsOf(path.Base(path.Dir(f.Path)) + "/" + path.Base(f.Path))
+	}
+	return filename.SplitsOf(path.Join(path.Dir(f.OwnPath), path.Base(f.Path)))
+}
 
 // namedAdapter is an adapter with its name, which costs a call of Describe.
 type namedAdapter struct {

@@ -25,6 +25,7 @@ func (p *planner) resolveTargets(context.Context) error {
 			}
 		}
 	}
+	p.checkShardCounts()
 	return nil
 }
 
@@ -60,19 +61,14 @@ func (p *planner) checkSeries(group []*draft) {
 	slices.SortStableFunc(group, compareFileNames)
 	previous := group[0]
 	for _, source := range group[1:] {
-		series, number := filename.Shard(source.namingPath())
-		previousSeries, previousNumber := filename.Shard(previous.namingPath())
-
-		areShards := source.canBeShard() && previous.canBeShard()
-		inOneSeries := areShards && series == previousSeries && previousNumber >= 0
 		switch {
 		case source.hasSubsetEntry() && previous.hasSubsetEntry():
 		case previous.Section != "" && previous.Section != source.Section:
-		case !inOneSeries || number == previousNumber:
+		case !source.canFollow(previous):
 			p.reportConflict(source, previous)
-		case number > previousNumber+1:
+		case source.leavesGapAfter(previous):
 			p.warn(source.input, "shard-gap",
-				"the shard before this one is number %d: are those between them missing?", previousNumber)
+				"the shard before this one is number %d: are those between them missing?", previous.shard().Number)
 		}
 		if !source.dropped {
 			previous = source
@@ -80,15 +76,75 @@ func (p *planner) checkSeries(group []*draft) {
 	}
 }
 
-// canBeShard reports whether the source's format is one that tools cut into numbered files.
-func (d *draft) canBeShard() bool { return d.IsJSON() || d.reader() != nil }
+// checkShardCounts warns of a series that lacks shards at its start or its end. A shard that was dropped for having
+// the bytes of another is still there.
+func (p *planner) checkShardCounts() {
+	type series struct {
+		target, name string
+		total        int
+	}
+	var order []series
+	shards := map[series][]*draft{}
+	for _, source := range p.sources {
+		isThere := !source.dropped || source.twin != nil || source.isEmpty
+		if !isThere || !source.HoldsRecords() || source.IsStored() || !source.canBeShard() {
+			continue
+		}
+		shard := source.shard()
+		key := series{target: source.Target(), name: shard.Series, total: shard.Total}
+		if shards[key] == nil {
+			order = append(order, key)
+		}
+		shards[key] = append(shards[key], source)
+	}
+
+	for _, key := range order {
+		first := slices.MinFunc(shards[key], compareFileNames)
+		last := slices.MaxFunc(shards[key], compareFileNames)
+		span := last.shard().Number - first.shard().Number + 1
+		switch {
+		case first.hasSeveralSplits:
+		case span < key.total:
+			p.warn(last.input, "shard-gap", "its name says that there are %d shards, but only those from %d to %d "+
+				"are here: are the others missing?", key.total, first.shard().Number, last.shard().Number)
+		case first.shard().IsPadded && first.shard().Number > 1:
+			p.warn(first.input, "shard-gap",
+				"the first shard is number %d: are those before it missing?", first.shard().Number)
+		}
+	}
+}
+
+func (d *draft) shard() filename.Shard { return filename.ShardOf(d.namingPath()) }
+
+// canFollow reports whether the source is a later shard of the same series as another.
+func (d *draft) canFollow(previous *draft) bool {
+	own := d.shard()
+	other := previous.shard()
+	if own.IsUnique && other.IsUnique {
+		return path.Base(d.File.Path) != path.Base(previous.File.Path)
+	}
+	areShards := d.canBeShard() && previous.canBeShard() && other.Number >= 0
+	return areShards && own.Series == other.Series && own.Total == other.Total && own.Number != other.Number
+}
+
+// leavesGapAfter reports whether numbers are missing between an earlier shard and this one.
+func (d *draft) leavesGapAfter(previous *draft) bool {
+	const earliestYear = 1900
+	own := d.shard()
+	isDate := own.Number >= earliestYear && !own.IsPadded && own.Total == 0
+	return !own.IsUnique && !isDate && own.Number > previous.shard().Number+1
+}
+
+// canBeShard reports whether the source's format is one that tools cut into numbered files, or its name a shard's.
+func (d *draft) canBeShard() bool { return d.IsJSON() || d.reader() != nil || d.shard().IsMarked() }
 
 func (p *planner) reportConflict(source, other *draft) {
 	if other.input.isStray && !source.input.isStray {
 		source, other = other, source
 	}
 	conflict := source.input.Errorf("conflict",
-		"this file and %s differ, and both are %s: for a build, leave one out or rename it",
+		"this file and %s differ, and both are %s: for a build, leave one out, rename it, "+
+			"or give each its subset in a babizoo.yaml",
 		other.File.Shown, source.Target())
 	if p.options.AllowConflicts {
 		conflict.Severity = unified.Warning
@@ -104,12 +160,16 @@ func compareFileNames(a, b *draft) int {
 	if a.Section != b.Section {
 		return cmp.Compare(a.Section, b.Section)
 	}
-	seriesA, numberA := filename.Shard(a.namingPath())
-	seriesB, numberB := filename.Shard(b.namingPath())
-	byNumber := cmp.Compare(numberA, numberB)
-	if !a.hasSubsetEntry() || !b.hasSubsetEntry() {
-		return byNumber
+	shardA := a.shard()
+	shardB := b.shard()
+	byNumber := cmp.Compare(shardA.Number, shardB.Number)
+	byPath := cmp.Compare(a.File.Path, b.File.Path)
+	switch {
+	case a.hasSubsetEntry() && b.hasSubsetEntry():
+		byFolder := cmp.Compare(path.Dir(a.File.Path), path.Dir(b.File.Path))
+		return cmp.Or(byFolder, cmp.Compare(shardA.Series, shardB.Series), byNumber, byPath)
+	case shardA.IsUnique && shardB.IsUnique:
+		return cmp.Or(byNumber, cmp.Compare(path.Base(a.File.Path), path.Base(b.File.Path)))
 	}
-	byFolder := cmp.Compare(path.Dir(a.File.Path), path.Dir(b.File.Path))
-	return cmp.Or(byFolder, cmp.Compare(seriesA, seriesB), byNumber, cmp.Compare(a.File.Path, b.File.Path))
+	return byNumber
 }
