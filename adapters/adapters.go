@@ -30,6 +30,13 @@ type Needer interface {
 	Needs(m Match) []Need
 }
 
+// Verifier is an Adapter that knows its dataset's files by their checksums. So a copy under another name, or on standard
+// input, is no sibling.
+type Verifier interface {
+	// Verify reports whether a SHA-256, in lower-case hex, is that of one of the dataset's files, and gives its locale.
+	Verify(sha256 string) (locale string, isOwn bool)
+}
+
 // SourceWriter is an Adapter that can write records back in the format that they were read from.
 type SourceWriter interface {
 	// WriteSource writes one file, all of whose records have the same Source.Format.
@@ -97,7 +104,7 @@ type Block struct {
 // Line is a line of valid UTF-8 without its line ending.
 type Line struct {
 	Number int      // in the file, from 1
-	ID     int      // the number that starts it, in the Numbered layout
+	ID     int      // the number that starts it, in the layouts Numbered and Episodes
 	Text   string   // all after the ID, trimmed of spaces and tabs
 	Fields []string // all after the ID, cut at its first 255 tabs and each trimmed; nil in the JSON layouts
 }

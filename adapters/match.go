@@ -26,14 +26,28 @@ type Match struct {
 	// Section is for a dataset that spreads a split over several files, such as one for each intent. It names the
 	// part that this file holds. The split has its sections in the order of their names.
 	Section string
-	// Sibling marks a file that has the dataset's format, but nothing to show that it is the dataset's own: a
-	// translation, say. It does not get the licence, the citation or the published counts. The pipeline also sets it
-	// for a file that --dataset gives to an adapter with a Collection, unless one of its Archives has that checksum.
-	Sibling bool
+	// SiblingOf is the dataset's name, for a file that has its format but nothing to show that it is the dataset's own:
+	// a translation, say. Such a file does not get the licence, the citation or the published counts, and unless it is
+	// JSON its records get the locale "und". A wrapper that gives an adapter another name has no siblings.
+	//
+	// The pipeline also sets it for a file that --dataset gives to an adapter with a Collection. It clears it for a file
+	// whose checksum is that of one of the Archives, or is known to a Verifier.
+	SiblingOf string
+	// Doubt is set where the file's content may fit another dataset too.
+	Doubt Doubt
 	// Note is free for the adapter to use. It carries what Recognize saw in the file's head to NewParser.
 	Note string
 	// Settings are filled in by the pipeline.
 	Settings Settings
+}
+
+// Doubt names another reading of a file. If the user has not chosen, and the other adapter can read the file's start,
+// the job's summary says which reading was taken and how to get the other.
+type Doubt struct {
+	// Dataset is the name of the other adapter.
+	Dataset string
+	// Difference says what that one does, to follow its name: "takes the last field for a reward".
+	Difference string
 }
 
 // Settings are the user's choices that bear on parsing.
@@ -63,7 +77,13 @@ const (
 	JSON                   // each object, alone or in a list, is a block of one Line
 	// JSONSplits is one object whose keys name splits. Each value is a list, which is read as JSON is.
 	JSONSplits
+	// Episodes is Numbered as ParlAI reads it: IDs may start at 0 and have gaps, and a block starts where the ID does
+	// not rise. Lines that have the ID 0 and no tab stay together. A line such as "#weather#" starts a block too.
+	Episodes
 )
+
+// HeadingID is the Line.ID of a line such as "#weather#", in the layout Episodes.
+const HeadingID = -1
 
 // Shape is what a file holds.
 type Shape int

@@ -45,7 +45,7 @@ func ExampleMix() {
 	fmt.Print(plan)
 	// Output:
 	// source   examples  dropped  available  taken   share  epochs  licence
-	// stories         1        0          1      3  100.0%    3.00  CC BY 3.0
+	// stories         1        0          1      3  100.0%    3.00  not known
 	//
 	// In all: 3 rows.
 }

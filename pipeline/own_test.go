@@ -60,7 +60,7 @@ func TestAFileThatIsNotRecognizedGetsAdviceThatFits(t *testing.T) {
 	_ = ct.Fails(t, withBuiltin(pipeline.Options{}), wrapped.Write(t), "has an object for each record")
 
 	tabs := ct.Files{"faq_train.txt": "Frage\tAntwort\na\tb\n"}.Write(t)
-	_ = ct.Fails(t, withBuiltin(pipeline.Options{}), tabs, "pass --dataset with one of table")
+	_ = ct.Fails(t, withBuiltin(pipeline.Options{}), tabs, "nearest format is table", `columns: {user: "Frage"`)
 	_ = ct.Fails(t, withBuiltin(pipeline.Options{Dataset: "table"}), tabs, `columns: {user: "Frage"`)
 }
 
@@ -169,7 +169,7 @@ func TestTheNearestDescriptionCounts(t *testing.T) {
 		locales[r.Dataset+" "+r.Source.File] = r.Locale
 	}
 	ct.Equal(t, locales,
-		`{"outer one_train.jsonl": "it", "inner two_train.jsonl": "und", "inner qa1_x_test.txt": "en"}`)
+		`{"outer one_train.jsonl": "it", "inner two_train.jsonl": "und", "inner qa1_x_test.txt": "und"}`)
 
 	// A renamed dataset claims neither the licence of the format's own data nor that of a description further up.
 	licenses := map[string]string{}

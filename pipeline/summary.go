@@ -32,6 +32,8 @@ type Summary struct {
 	Rejected int
 	// Ignored lists the files that were not read.
 	Ignored []Ignored
+	// Remarks are about the files that could have been read in another way.
+	Remarks []Remark
 	// Findings are the warnings and, from Validate, the errors, in the order of the files.
 	Findings []Reported
 	// Knowledge has an entry for each split to whose questions knowledge was attached.
@@ -41,6 +43,12 @@ type Summary struct {
 // Ignored is a file that was not read.
 type Ignored struct {
 	File, Reason string
+}
+
+// Remark says which of two readings was taken for some files, and how to get the other.
+type Remark struct {
+	Files []string
+	Text  string
 }
 
 // Reported is a finding. A job lists the first few of each rule in each file, and Validate up to 100,000 more.
@@ -95,6 +103,9 @@ func newSummary(totals *worker.Totals) Summary {
 	}
 	for _, file := range totals.Ignored {
 		summary.Ignored = append(summary.Ignored, Ignored(file))
+	}
+	for _, remark := range totals.Remarks {
+		summary.Remarks = append(summary.Remarks, Remark(remark))
 	}
 	for _, coverage := range totals.Knowledge {
 		summary.Knowledge = append(summary.Knowledge, Coverage(coverage))

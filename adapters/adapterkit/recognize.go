@@ -9,8 +9,9 @@ import (
 // Sample returns the first few hundred lines of a file's head, cut into fields as a Parser would get them in the
 // given layout. Blank lines are left out.
 //
-// In the Numbered layout, lines without an ID are left out too. If there are more of those than a title above the
-// data would explain, the file is not of that layout, and Sample returns nil.
+// In the layouts Numbered and Episodes, lines without an ID are left out too. If there are more of those than a title
+// above the data would explain, the file is not of that layout, and Sample returns nil. The sample is longer where it
+// takes more lines to reach the first tab.
 func Sample(head []byte, layout adapters.Layout) []adapters.Line {
 	return scan.Sample(head, layout)
 }

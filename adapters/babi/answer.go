@@ -14,9 +14,10 @@ const (
 )
 
 // answerKind says whether the answer to a question is a list, and of which kind.
-func (p *parser) answerKind(question string) unified.AnswerKind {
+func (p *parser) answerKind(question, answer string) unified.AnswerKind {
 	task := p.task
-	if task == "" {
+	// Another dataset's task 8 need not be about sets.
+	if task == "" || (p.isSibling && !strings.Contains(answer, ",")) {
 		task = guessTask(question)
 	}
 

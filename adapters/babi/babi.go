@@ -22,7 +22,11 @@ import (
 const (
 	formatFacts   = "babi"
 	formatNoFacts = "babi-nosf" // questions do not cite their supporting facts
+	// formatRows is Hugging Face's layout. It is not among the Descriptor's formats, since it is not written back.
+	formatRows = "babi-rows"
 )
+
+const dataset = "babi"
 
 // New returns the adapter of the dataset "babi".
 func New() adapters.Adapter {
@@ -33,7 +37,7 @@ type adapter struct{}
 
 func (adapter) Describe() adapters.Descriptor {
 	return adapters.Descriptor{
-		Name:        "babi",
+		Name:        dataset,
 		Description: "bAbI QA: generated stories with questions, for twenty reasoning skills",
 		License:     "CC BY 3.0",
 		Citation: "Weston, Bordes, Chopra, Rush, van Merriënboer, Joulin and Mikolov. Towards AI-Complete " +
@@ -73,7 +77,11 @@ func publishedCounts(folder string) []adapters.Count {
 }
 
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
-	return newParser(m), nil
+	p := newParser(m)
+	if m.Format == formatRows {
+		return adapters.ParserFunc(p.parseRow), nil
+	}
+	return p, nil
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {

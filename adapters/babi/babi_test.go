@@ -62,13 +62,13 @@ func TestAnswers(t *testing.T) {
 			name:  "no span inside a word",
 			file:  "qa1_train.txt",
 			story: "1 Bo is in the garden.\n2 Where?\tden\t1\n",
-			want:  reply{Subset: "qa1", Locale: "en", Answers: []string{"den"}, Kind: "one", Facts: []int{0}},
+			want:  reply{Subset: "qa1", Locale: "und", Answers: []string{"den"}, Kind: "one", Facts: []int{0}},
 		},
 		{
 			name:  "no span for no",
 			file:  "qa9_train.txt",
 			story: "1 Bo is no longer in.\n2 Is he?\tno\t1\n",
-			want:  reply{Subset: "qa9", Locale: "en", Answers: []string{"no"}, Kind: "one", Facts: []int{0}},
+			want:  reply{Subset: "qa9", Locale: "und", Answers: []string{"no"}, Kind: "one", Facts: []int{0}},
 		},
 		{
 			name:  "no span for a shuffled no",
@@ -88,13 +88,13 @@ func TestAnswers(t *testing.T) {
 			name:  "a set",
 			file:  "qa8_train.txt",
 			story: "1 A.\n2 B.\n3 What?\tb,a\t2 1\n",
-			want:  reply{Subset: "qa8", Locale: "en", Answers: []string{"b", "a"}, Kind: "set", Facts: []int{1, 0}},
+			want:  reply{Subset: "qa8", Locale: "und", Answers: []string{"b", "a"}, Kind: "set", Facts: []int{1, 0}},
 		},
 		{
 			name:  "a path that repeats a step",
 			file:  "qa19_train.txt",
 			story: "1 A.\n2 How?\tn,n\t1\n",
-			want:  reply{Subset: "qa19", Locale: "en", Answers: []string{"n", "n"}, Kind: "sequence", Facts: []int{0}},
+			want:  reply{Subset: "qa19", Locale: "und", Answers: []string{"n", "n"}, Kind: "sequence", Facts: []int{0}},
 		},
 		{
 			name:  "no supporting facts",
@@ -106,7 +106,7 @@ func TestAnswers(t *testing.T) {
 			name:  "padded by a spreadsheet",
 			file:  "qa1_train.txt",
 			story: "1 A.\t\t\n2 Where?\tden\t1\t\n",
-			want:  reply{Subset: "qa1", Locale: "en", Answers: []string{"den"}, Kind: "one", Facts: []int{0}},
+			want:  reply{Subset: "qa1", Locale: "und", Answers: []string{"den"}, Kind: "one", Facts: []int{0}},
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -3,76 +3,172 @@ package babi
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 )
 
-var (
-	// fileName matches stems such as "qa4_two-arg-relations_train", and captures the task's number.
-	fileName = regexp.MustCompile(`^qa0?(\d\d?)(?:[-_ ]|$)`)
-	// folderName captures a folder of the release, such as "en-10k". It also matches a whole subset's name, such as
-	// "en-10k-qa4", since that is the folder of a file that was written back from a corpus.
-	folderName = regexp.MustCompile(`^((?:en|hn|shuffled)(?:-valid)?(?:-10k)?(?:-nosf)?)(?:-qa\d+)?$`)
-	// factList matches line IDs with spaces between them.
-	factList = regexp.MustCompile(`^[1-9]\d*( +[1-9]\d*)*$`)
+// The values of Match.Note.
+const (
+	// tagged is for a file whose statements have numbers after a tab, such as those of who sees the event.
+	tagged = "tagged"
+	// unanswered is for a file whose first questions all lack their answers.
+	unanswered = "unanswered"
 )
+
+// numberList matches whole numbers with spaces or commas between them.
+var numberList = regexp.MustCompile(`^\d+([ ,]+\d+)*$`)
+
+func (adapter) Verify(sha256 string) (locale string, isOwn bool) {
+	return origin.Verify(dataset, sha256)
+}
 
 func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
-	lines := adapterkit.Sample(head, adapters.Numbered)
-	format := formatNoFacts
-	if slices.ContainsFunc(lines, citesFacts) {
-		format = formatFacts
+	if m, ok := recognizeRows(path, head); ok {
+		return m, true
 	}
 
-	if subset := subsetOf(path); subset != "" {
-		return adapters.Match{Subset: subset, Format: format}, true
+	lines, layout := tsv.SampleNumbered(head)
+	s := newSample(lines)
+	n := nameOfText(path)
+	m := adapters.Match{Subset: n.subset(), Format: formatNoFacts, Layout: layout, Note: s.note()}
+	if s.citesFacts {
+		m.Format = formatFacts
 	}
-	if looksLikeStories(lines) {
-		return adapters.Match{Format: format, Certainty: adapters.ByContent}, true
+	hasReleaseForm := !s.isTagged && layout == adapters.Numbered
+	m.SiblingOf = origin.SiblingIf(!hasReleaseForm || !n.isOfRelease(s.questionTexts()), dataset)
+
+	switch {
+	case m.Subset != "":
+		m.Certainty = adapters.ByName
+	case !s.looksLikeStories():
+		m.Certainty = adapters.OnRequest
+		return m, len(lines) > 0
+	case s.citesFacts:
+		m.Certainty = adapters.ByContent
+		m.Doubt = adapters.Doubt{Dataset: "fbdialog", Difference: "takes the number after an answer for a reward"}
+	default:
+		m.Certainty = adapters.ByContent
+		m.Doubt = adapters.Doubt{Dataset: "fbdialog", Difference: "takes the stories for dialogs"}
 	}
-	return adapters.Match{Format: format, Certainty: adapters.OnRequest}, len(lines) > 0
+	return m, true
 }
 
-// subsetOf returns a name such as "en-10k-qa4", or "qa4" for a file outside the release's folders. It returns "" if
-// the file is not named as the release's are.
-func subsetOf(path string) string {
-	task := fileName.FindStringSubmatch(adapterkit.FileStem(path))
-	if task == nil {
-		return ""
-	}
-
-	folder := folderName.FindStringSubmatch(adapterkit.FolderName(path))
-	if folder == nil {
-		return "qa" + task[1]
-	}
-	return folder[1] + "-qa" + task[1]
+// sample is the start of a file, taken as stories. Only the tabs and the numbers count, so that a story is one in any
+// language, and with any punctuation.
+type sample struct {
+	lines      []adapters.Line
+	openers    []adapters.Line // the first line of each story
+	questions  []adapters.Line
+	citesFacts bool
+	isTagged   bool
 }
 
-func citesFacts(line adapters.Line) bool {
-	return line.Field(2) != ""
+func newSample(lines []adapters.Line) sample {
+	s := sample{lines: lines}
+	for i, line := range lines {
+		if i == 0 || line.ID <= lines[i-1].ID {
+			s.openers = append(s.openers, line)
+		}
+		s.citesFacts = s.citesFacts || line.Field(2) != ""
+	}
+
+	s.isTagged = s.hasTags()
+	for _, line := range lines {
+		if line.Width() > 1 && !(s.isTagged && mayBeTagged(line)) {
+			s.questions = append(s.questions, line)
+		}
+	}
+	return s
 }
 
-func looksLikeStories(lines []adapters.Line) bool {
-	if !slices.ContainsFunc(lines, looksLikeStatement) || !slices.ContainsFunc(lines, looksLikeQuestion) {
+// mayBeTagged reports whether a line has nothing but numbers after its text.
+func mayBeTagged(line adapters.Line) bool {
+	return line.Width() == 2 && numberList.MatchString(line.Fields[1])
+}
+
+// hasTags tells numbers that are tags from those that answer a question such as "How many?".
+func (s sample) hasTags() bool {
+	hasWordAsAnswer := func(line adapters.Line) bool { return line.Width() > 1 && !numberList.MatchString(line.Fields[1]) }
+	hasNumberAsAnswer := func(line adapters.Line) bool { return line.Width() > 2 && !hasWordAsAnswer(line) }
+
+	switch {
+	case adapterkit.Mostly(s.openers, mayBeTagged): // a story does not open with a question
+		return s.citesFacts || slices.ContainsFunc(s.lines, hasWordAsAnswer)
+	case s.citesFacts: // so a line that cites none is no question
+		return slices.ContainsFunc(s.lines, mayBeTagged) && !slices.ContainsFunc(s.lines, hasNumberAsAnswer)
+	}
+	return false
+}
+
+func (s sample) note() string {
+	hasAnswer := func(question adapters.Line) bool { return question.Field(1) != "" }
+	switch {
+	case s.isTagged:
+		return tagged
+	case !slices.ContainsFunc(s.questions, hasAnswer):
+		return unanswered
+	}
+	return ""
+}
+
+func (s sample) questionTexts() []string {
+	var texts []string
+	for _, question := range s.questions {
+		texts = append(texts, question.Fields[0])
+	}
+	return texts
+}
+
+func (s sample) looksLikeStories() bool {
+	isStatement := func(line adapters.Line) bool { return line.Width() == 1 || (s.isTagged && mayBeTagged(line)) }
+	if !adapterkit.Mostly(s.openers, isStatement) || s.lines[0].ID > 1 {
 		return false
 	}
-	return adapterkit.Mostly(lines, func(line adapters.Line) bool {
-		return looksLikeStatement(line) || looksLikeQuestion(line)
-	})
+	if !s.citesFacts {
+		return adapterkit.Mostly(s.questions, hasShortAnswer)
+	}
+
+	// Rewards are numbers too, but are not the IDs of earlier lines for long. A few faulty questions do not count
+	// against the file, so that each gets its error.
+	citing := 0
+	for _, question := range s.questions {
+		if s.citesEarlierLines(question) {
+			citing++
+		}
+	}
+	hasNoReward := func(question adapters.Line) bool { return !s.hasReward(question) }
+	return 2*citing >= len(s.questions) && adapterkit.Mostly(s.questions, hasNoReward)
 }
 
-func looksLikeStatement(line adapters.Line) bool {
-	return len(line.Fields) == 1 && strings.HasSuffix(line.Text, ".")
+// hasShortAnswer tells a question about a story from a turn of a dialog, whose reply is a sentence.
+func hasShortAnswer(question adapters.Line) bool {
+	const maxWords = 3
+	answer := question.Fields[1]
+	return question.Width() == 2 && len(answer) < len(question.Fields[0]) && len(strings.Fields(answer)) <= maxWords
 }
 
-func looksLikeQuestion(line adapters.Line) bool {
-	if line.ID <= 1 || !strings.HasSuffix(line.Field(0), "?") {
+func (s sample) citesEarlierLines(question adapters.Line) bool {
+	if question.Width() != 3 || !numberList.MatchString(question.Fields[2]) {
 		return false
 	}
-	if line.Width() == 3 {
-		return factList.MatchString(line.Field(2))
+	for text := range strings.FieldsFuncSeq(question.Fields[2], separatesIDs) {
+		if id, _ := strconv.Atoi(text); id < s.lines[0].ID || id >= question.ID {
+			return false
+		}
 	}
-	return line.Width() == 2
+	return true
 }
+
+// hasReward reports whether a line's third field is a number that can be no line's ID, or has a fourth after it.
+func (s sample) hasReward(question adapters.Line) bool {
+	number, err := strconv.ParseFloat(question.Field(2), 64)
+	isID := number >= float64(s.lines[0].ID) && numberList.MatchString(question.Field(2))
+	return question.Width() > 3 || (err == nil && !isID)
+}
+
+func separatesIDs(r rune) bool { return r == ' ' || r == ',' }

@@ -11,6 +11,7 @@ import (
 	"github.com/babizoo/babizoo/adapters/fbdialog"
 	"github.com/babizoo/babizoo/adapters/hitl"
 	"github.com/babizoo/babizoo/adapters/internal/chat"
+	"github.com/babizoo/babizoo/adapters/internal/parlai"
 	"github.com/babizoo/babizoo/adapters/internal/table"
 	"github.com/babizoo/babizoo/adapters/internal/zoo"
 	"github.com/babizoo/babizoo/adapters/moviedialog"
@@ -35,6 +36,7 @@ func Adapters() []adapters.Adapter {
 		tasktalk.New(),
 		fbdialog.New(),
 		dialogzoo.New(),
+		parlai.New(),
 		chat.New(),
 		table.New(),
 	}

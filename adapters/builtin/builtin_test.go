@@ -33,6 +33,7 @@ func sampleOf(t testing.TB, adapter adapters.Adapter) corpustest.Files {
 		"task_talk":        {"talk"},
 		"fbdialog":         {"own/helpdesk"},
 		"dialogzoo":        {"own/errands"},
+		"parlai":           {"own/pottery"},
 		"chat":             {"own/library"},
 		"table":            {"own/ferry"},
 	}
@@ -98,6 +99,7 @@ func TestRenamedFilesAreRecognizedByContent(t *testing.T) {
 		"own/errands_train.jsonl",
 		"own/library_train.jsonl",
 		"own/ferry_train.csv",
+		"own/pottery_train.txt",
 	} {
 		t.Run(path.Base(file), func(t *testing.T) {
 			want := buildFile(t, path.Base(file), files[file]).Records[0]

@@ -20,9 +20,12 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
+
+const dataset = "cbt"
 
 // New returns the adapter of the dataset "cbt".
 func New() adapters.Adapter {
@@ -34,7 +37,7 @@ type adapter struct{}
 func (adapter) Describe() adapters.Descriptor {
 	const checksum = "932df0cadc1337b2a12b4c696b1041c1d1c6d4b6bd319874c6288f02e4a61e92"
 	return adapters.Descriptor{
-		Name:        "cbt",
+		Name:        dataset,
 		Description: "The Children's Book Test: choose the word that was removed from a book's sentence",
 		License:     "GNU FDL 1.2 or later",
 		Citation: "Hill, Bordes, Chopra and Weston. The Goldilocks Principle: Reading Children's Books with " +
@@ -69,9 +72,25 @@ var (
 	// questionsName matches stems such as "cbtest_ne_valid_2000ex", and captures the class of the missing words.
 	questionsName = regexp.MustCompile(`^cbt(?:est)?[-_](ne|cn|v|p)(?:[-_]|$)`)
 	booksName     = regexp.MustCompile(`^cbt[-_](?:train|valid|test)$`)
+	// configurationName captures that class in the name of Hugging Face's folder.
+	configurationName = regexp.MustCompile(`^(?:cbt[-_])?(ne|cn|v|p)$`)
 )
 
 func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
+	if m, ok := recognizeRows(path, head); ok {
+		m.SiblingOf = origin.SiblingIf(m.Subset == "" || origin.LooksTranslated(head), dataset)
+		return m, true
+	}
+
+	lines := adapterkit.Sample(head, adapters.Numbered)
+	m, ok := recognizeText(path, head, lines)
+	if lacksAnswers(lines) {
+		m.Note = unanswered
+	}
+	return origin.Mark(dataset, m, head), ok
+}
+
+func recognizeText(path string, head []byte, lines []adapters.Line) (adapters.Match, bool) {
 	stem := adapterkit.FileStem(path)
 	if found := questionsName.FindStringSubmatch(stem); found != nil {
 		m := adapters.Match{Subset: strings.ToUpper(found[1])}
@@ -81,7 +100,6 @@ func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
 		return m, true
 	}
 
-	lines := adapterkit.Sample(head, adapters.Numbered)
 	switch {
 	case slices.ContainsFunc(lines, looksLikeQuery):
 		return adapters.Match{Certainty: adapters.ByContent}, true
@@ -94,14 +112,17 @@ func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
 }
 
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
+	p := parser{locale: origin.Locale(m, "en"), isUnanswered: m.Note == unanswered}
 	switch {
+	case m.Format == formatRows:
+		return adapters.ParserFunc(p.parseRow), nil
 	case m.Shape == adapters.Documents:
 		return adapters.ParserFunc(parseBook), nil
 	case m.Layout == adapters.Books:
 		return nil, unified.Errorf(1, "wrong-content",
 			"this is CBT's book text, not its questions: name it cbt_%s.txt to keep it as a resource", m.Split)
 	}
-	return adapters.ParserFunc(parseQuestion), nil
+	return p, nil
 }
 
 // Audit finds a query without its blank. The parser checks that too, but it does not see converted records.

@@ -31,12 +31,28 @@ func looksLikeQuery(line adapters.Line) bool {
 	return line.ID == queryID && line.Width() == queryFields && strings.Contains(line.Fields[0], blank)
 }
 
-func parseQuestion(question adapters.Block, sink adapters.Sink) error {
+// unanswered is the Note of a file none of whose first answers is among its candidates. A test file whose answers are
+// withheld has nothing in their place, or a word such as UNKNOWN.
+const unanswered = "unanswered"
+
+func lacksAnswers(lines []adapters.Line) bool {
+	hasAnswer := func(line adapters.Line) bool { return looksLikeQuery(line) && newQuery(line).answerIsCandidate() }
+	return slices.ContainsFunc(lines, looksLikeQuery) && !slices.ContainsFunc(lines, hasAnswer)
+}
+
+// parser reads the questions of one file.
+type parser struct {
+	locale       string
+	isUnanswered bool
+}
+
+// Parse reads one question.
+func (p parser) Parse(question adapters.Block, sink adapters.Sink) error {
 	sentences := question.Lines[:len(question.Lines)-1]
 	last := question.Lines[len(question.Lines)-1]
 
 	sentencesErr := adapterkit.EachLine(sentences, checkSentence)
-	q, err := parseQuery(last, question.Unterminated)
+	q, err := p.parseQuery(last, question.Unterminated)
 	if err != nil {
 		return errors.Join(sentencesErr, err)
 	}
@@ -45,16 +61,18 @@ func parseQuestion(question adapters.Block, sink adapters.Sink) error {
 	if sentencesErr != nil {
 		return sentencesErr
 	}
+	p.fill(sink.Record(), passage, q)
+	return nil
+}
 
-	record := sink.Record()
+func (p parser) fill(record *unified.Record, passage string, q query) {
 	record.Knowledge = &unified.Knowledge{Type: "text", Text: &passage}
 	dialog := adapterkit.NewBuilder(record)
-	dialog.Add(unified.User, q.text, last.ID)
-	reply := dialog.Add(unified.System, q.answer, last.ID)
+	dialog.Add(unified.User, q.text, queryID)
+	reply := dialog.Add(unified.System, q.answer, queryID)
 	dialog.SetAnswers(reply, unified.TaskMCQA, q.answer)
 	reply.Candidates = q.candidates
-	dialog.Finish("en", "book")
-	return nil
+	dialog.Finish(p.locale, "book")
 }
 
 func checkSentence(line adapters.Line) error {
@@ -64,27 +82,39 @@ func checkSentence(line adapters.Line) error {
 	return nil
 }
 
+func newQuery(line adapters.Line) query {
+	return query{text: line.Fields[0], answer: line.Fields[1], candidates: tsv.SplitList(line.Fields[3])}
+}
+
 // parseQuery reads a question's last line. The argument unterminated says that the file ends within that line.
-func parseQuery(line adapters.Line, unterminated bool) (query, error) {
+func (p parser) parseQuery(line adapters.Line, unterminated bool) (query, error) {
 	if err := checkQueryFields(line); err != nil {
 		return query{}, err
 	}
-	q := query{text: line.Fields[0], answer: line.Fields[1], candidates: strings.Split(line.Fields[3], "|")}
-	for i, candidate := range q.candidates {
-		q.candidates[i] = strings.Trim(candidate, " ")
+	q := newQuery(line)
+	if unterminated && len(q.candidates) < candidateCount {
+		return query{}, unified.Errorf(line.Number, "cut-off",
+			"the file ends after %d of the %d candidates: it is cut off", len(q.candidates), candidateCount)
+	}
+	return q, p.check(q, line.Number)
+}
+
+func (p parser) check(q query, lineNumber int) error {
+	cause := ""
+	if p.isUnanswered {
+		cause = "; the file seems to have no gold answers, since none of its first questions has one"
 	}
 
 	switch {
-	case unterminated && len(q.candidates) < candidateCount:
-		return query{}, unified.Errorf(line.Number, "cut-off",
-			"the file ends after %d of the %d candidates: it is cut off", len(q.candidates), candidateCount)
+	case q.answer == "":
+		return unified.Errorf(lineNumber, "empty-answer", "the answer is empty%s", cause)
 	case !strings.Contains(q.text, blank):
-		return query{}, unified.Errorf(line.Number, "blank", noBlankMessage)
+		return unified.Errorf(lineNumber, "blank", noBlankMessage)
 	case !q.answerIsCandidate():
-		return query{}, unified.Errorf(line.Number, "answer-not-candidate",
-			"the answer %.40q is not among the candidates", q.answer)
+		return unified.Errorf(lineNumber, "answer-not-candidate",
+			"the answer %.40q is not among the candidates%s", q.answer, cause)
 	}
-	return q, nil
+	return nil
 }
 
 func checkQueryFields(line adapters.Line) error {
@@ -100,8 +130,6 @@ func checkQueryFields(line adapters.Line) error {
 	case line.Width() > queryFields || line.Fields[2] != "":
 		return unified.Errorf(line.Number, "fields",
 			"the line must hold the query, a tab, the answer, two tabs, the candidates, and no more")
-	case line.Fields[1] == "":
-		return unified.Errorf(line.Number, "empty-answer", "the answer is empty")
 	}
 	return nil
 }

@@ -25,6 +25,8 @@ import (
 // roleKB is the role of the movie knowledge base, which stands in for the entity list that this dataset lacks.
 const roleKB = "kb"
 
+const dataset = "dbll"
+
 // New returns the adapter of the dataset "dbll".
 func New() adapters.Adapter {
 	return adapter{}
@@ -34,7 +36,7 @@ type adapter struct{}
 
 func (adapter) Describe() adapters.Descriptor {
 	return adapters.Descriptor{
-		Name: "dbll",
+		Name: dataset,
 		Description: "Dialog-based Language Learning: " +
 			"a learner's answers to bAbI and movie questions, with a teacher's feedback",
 		License:  "CC BY 3.0",

@@ -8,6 +8,7 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 )
 
 var (
@@ -21,7 +22,16 @@ var (
 // taughtPrefix starts the subsets of "simulate teach", whose answers are a learner's in every split.
 const taughtPrefix = "taught-"
 
+func (adapter) Verify(sha256 string) (locale string, isOwn bool) {
+	return origin.Verify(dataset, sha256)
+}
+
 func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
+	m, ok := recognize(path, head)
+	return origin.Mark(dataset, m, head), ok
+}
+
+func recognize(path string, head []byte) (adapters.Match, bool) {
 	stem := adapterkit.FileStem(path)
 	if found := releaseName.FindStringSubmatch(stem); found != nil {
 		return adapters.Match{Subset: strings.Join(found[1:], "-")}, true
@@ -38,7 +48,8 @@ func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
 	if movies.LooksLikeKB(lines) {
 		return movies.KBMatch(adapters.ByContent), true
 	}
-	return adapters.Match{Certainty: certaintyOf(lines)}, len(lines) > 0
+	doubt := adapters.Doubt{Dataset: "fbdialog", Difference: "takes every reply for gold, and feedback for narration"}
+	return adapters.Match{Certainty: certaintyOf(lines), Doubt: doubt}, len(lines) > 0
 }
 
 // certaintyOf says how surely the lines are those of lessons.
@@ -53,14 +64,13 @@ func certaintyOf(lines []adapters.Line) adapters.Certainty {
 	if slices.ContainsFunc(lines, func(line adapters.Line) bool { return line.Field(1) == "" }) {
 		return adapters.ByContent
 	}
-	return adapters.Possible
+	// Nothing tells the rest from any dialog with rewards. If it is all questions, the user is asked.
+	if adapterkit.Mostly(lines, func(line adapters.Line) bool { return strings.HasSuffix(line.Field(0), "?") }) {
+		return adapters.Possible
+	}
+	return adapters.OnRequest
 }
 
 func looksLikeLesson(line adapters.Line) bool {
-	if line.Width() != lineFields {
-		return false
-	}
-	answerFits := line.Fields[1] == "" || strings.HasSuffix(line.Fields[0], "?") || asksForHint(line)
-	rewardFits := line.Fields[2] == "0" || line.Fields[2] == "1"
-	return answerFits && rewardFits
+	return line.Width() == lineFields && (line.Fields[2] == "0" || line.Fields[2] == "1")
 }

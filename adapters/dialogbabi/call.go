@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -35,9 +36,10 @@ type call struct {
 	isScripted bool
 }
 
-// parseCall reads the line's reply as a call, if it is one.
+// parseCall reads the line's reply as a call, if it is one. Of several replies it takes the first.
 func parseCall(line adapters.Line) (c call, isCall bool, err error) {
-	firstWord, rest, _ := strings.Cut(line.Field(1), " ")
+	reply, _, _ := strings.Cut(line.Field(1), tsv.ListSeparator)
+	firstWord, rest, _ := strings.Cut(reply, " ")
 	if firstWord != apiCall {
 		return call{}, false, nil
 	}

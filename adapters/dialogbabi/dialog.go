@@ -11,14 +11,31 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// parseDialog reads one dialog. A line with a reply is an exchange, and any other is a result of a call.
-func parseDialog(block adapters.Block, sink adapters.Sink) error {
+// parser reads the dialogs of one file.
+type parser struct {
+	hasProfiles    bool // each dialog starts with a line about its user
+	countsFromZero bool
+}
+
+// Parse reads one dialog. A line with a reply is an exchange, and any other is a result of a call.
+func (p parser) Parse(block adapters.Block, sink adapters.Sink) error {
+	if p.countsFromZero {
+		if err := tsv.Renumber(block.Lines, sink); err != nil {
+			return err
+		}
+	}
 	record := sink.Record()
 	dialog := adapterkit.NewBuilder(record)
 
+	lines := block.Lines
+	if p.hasProfiles && looksLikeProfile(lines[0]) {
+		dialog.Add(unified.Narrator, lines[0].Text, lines[0].ID)
+		lines = lines[1:]
+	}
+
 	var values slotValues
 	var errs []error
-	for lines := block.Lines; len(lines) > 0; {
+	for len(lines) > 0 {
 		var err error
 		if results := leadingResults(lines); len(results) > 0 {
 			err = addResults(dialog, results)
@@ -78,6 +95,9 @@ func addExchange(dialog *adapterkit.Builder, line adapters.Line, values *slotVal
 
 	dialog.Add(unified.User, line.Fields[0], line.ID)
 	reply := dialog.Add(unified.System, line.Fields[1], line.ID)
+	if strings.Contains(reply.Utterance, tsv.ListSeparator) {
+		tsv.SetLabels(dialog, reply, unified.TaskDCRG)
+	}
 	if !isCall {
 		dialog.SetTasks(reply, unified.TaskDCRG)
 		return nil
@@ -94,7 +114,7 @@ func addExchange(dialog *adapterkit.Builder, line adapters.Line, values *slotVal
 func writeDialog(w *tsv.Writer, record *unified.Record) {
 	for turn, reply := range tsv.Exchanges(record) {
 		if reply != nil {
-			w.NumberedLine(turn.Utterance, reply.Utterance)
+			w.NumberedLine(turn.Utterance, tsv.Labels(reply))
 			continue
 		}
 		for result := range strings.SplitSeq(turn.Utterance, "\n") {

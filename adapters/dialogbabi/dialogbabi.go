@@ -6,6 +6,9 @@
 //	2 lotus_inn R_rating 4
 //	3 lotus_inn R_phone lotus_inn_phone
 //	4 <SILENCE><tab>what do you think of this option: lotus_inn
+//
+// Two kinds of derived set are read too. In the personalized tasks, a dialog starts with a line about its user. In the
+// permuted tasks, a reply may be several that are joined by |, each of which is right.
 package dialogbabi
 
 import (
@@ -30,6 +33,8 @@ const (
 	kb         = "kb"
 )
 
+const dataset = "dialog_babi"
+
 // New returns the adapter of the dataset "dialog_babi".
 func New() adapters.Adapter {
 	return adapter{}
@@ -40,7 +45,7 @@ type adapter struct{}
 func (adapter) Describe() adapters.Descriptor {
 	const checksum = "bb36155ccd41eac91f806446c5728ee90374e5596156a9f7c1b86f8342cfc383"
 	return adapters.Descriptor{
-		Name:        "dialog_babi",
+		Name:        dataset,
 		Description: "dialog bAbI: restaurant bookings with API calls and their results; task 6 derives from DSTC2",
 		License:     "CC BY 3.0",
 		Citation:    "Bordes, Boureau and Weston. Learning End-to-End Goal-Oriented Dialog. arXiv:1605.07683",
@@ -87,7 +92,7 @@ func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resourc
 	case adapters.Triples:
 		return adapters.ParserFunc(parseKB), nil
 	}
-	return adapters.ParserFunc(parseDialog), nil
+	return parser{hasProfiles: m.Note == withProfiles, countsFromZero: m.Layout == adapters.Episodes}, nil
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {

@@ -38,6 +38,10 @@ func (adapter) Recognize(file string, head []byte) (adapters.Match, bool) {
 		m.Dataset = names[0]
 		m.Subset = names[1]
 		m.Split = names[2]
+		// A dataset's own records have its locale, and those of its siblings have none.
+		if locale, _ := sample.Objects[0].GetString("locale"); locale == "und" {
+			m.SiblingOf = m.Dataset
+		}
 	} else if adapterkit.FileSplit(path.Base(file)) == "" {
 		m.Split = adapterkit.SplitName(first.split)
 	}

@@ -3,7 +3,12 @@
 //
 //	ID text<tab>labels<tab>reward<tab>candidates
 //
-// All but the text is optional. The items of a list are joined by |, and a newline is written as \n.
+// All but the text is optional. The items of a list are joined by |, and a newline is written as \n. An episode
+// starts where the ID does not rise. In the files of Mem2Seq and its successors, it has a domain and knowledge first:
+//
+//	#garden#
+//	0 fern water weekly
+//	1 how often do i water the fern<tab>weekly<tab>['weekly']
 package fbdialog
 
 import (
@@ -36,30 +41,20 @@ func (adapter) Describe() adapters.Descriptor {
 	}
 }
 
-// Recognize is never sure, since the files of most other adapters fit this format too.
-func (adapter) Recognize(_ string, head []byte) (adapters.Match, bool) {
-	lines := adapterkit.Sample(head, adapters.Numbered)
-	if len(lines) == 0 {
-		return adapters.Match{}, false
-	}
-
-	hasLabels := slices.ContainsFunc(lines, func(line adapters.Line) bool { return line.Field(1) != "" })
-	if hasLabels && lines[0].ID == 1 && adapterkit.Mostly(lines, fbformat.Fits) {
-		return adapters.Match{Certainty: adapters.Possible}, true
-	}
-	return adapters.Match{Certainty: adapters.OnRequest}, true
-}
-
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
 	task := cmp.Or(m.Settings.Task, unified.TaskDCRG)
 	if possible := adapterkit.ReplyTasks(); !slices.Contains(possible, task) {
 		return nil, adapterkit.Usagef(
 			"--as-task %s needs annotations that fbdialog files do not have; they can be read as %v", task, possible)
 	}
+	if placeholder := m.Note; placeholder != "" {
+		return nil, unified.Errorf(1, "answer-not-candidate", "the file seems to have no gold answers: "+
+			"each label at its start is %.40q, which is not among the candidates", placeholder)
+	}
 	// The format does not give the language, so that is "undetermined".
-	return fbformat.Parser{Task: task, Locale: "und"}, nil
+	return parser{format: fbformat.Parser{Task: task, Locale: "und"}}, nil
 }
 
 func (adapter) WriteSource(out io.Writer, records iter.Seq[*unified.Record]) error {
-	return tsv.WriteRecords(out, records, fbformat.WriteEpisode)
+	return tsv.WriteRecords(out, records, writeEpisode)
 }

@@ -28,7 +28,7 @@ func TestFields(t *testing.T) {
 	corpustest.Equal(t, record.Dialog, `[
 		{"roles": ["NARRATOR"], "utterance": "A shop.", "line_id": 1, "reward": 0},
 		{"roles": ["USER"], "utterance": "one\ntwo", "line_id": 2},
-		{"roles": ["SYSTEM"], "utterance": "a|b", "line_id": 2, "tasks": ["DCRG"],
+		{"roles": ["SYSTEM"], "utterance": "a", "line_id": 2, "tasks": ["DCRG"],
 			"answers": ["a", "b"], "answer_kind": "any", "reward": 0.5, "candidates": ["b", "c"]}]`)
 }
 

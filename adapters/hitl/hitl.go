@@ -10,18 +10,18 @@ import (
 	"context"
 	"io"
 	"iter"
-	"regexp"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/fbformat"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
 	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// subset is the name of the only subset, and of the release's folder.
+// subset is the name of the main subset, and of its folder in ParlAI's copy.
 const subset = "mturkwikimovies"
+
+const dataset = "hitl"
 
 // New returns the adapter of the dataset "hitl".
 func New() adapters.Adapter {
@@ -32,12 +32,12 @@ type adapter struct{}
 
 func (adapter) Describe() adapters.Descriptor {
 	return adapters.Descriptor{
-		Name:        "hitl",
+		Name:        dataset,
 		Description: "The human data of the Human-in-the-Loop simulator: movie questions from Mechanical Turk",
 		License:     "not known; see the archive",
 		Citation: "Li, Miller, Chopra, Ranzato and Weston. " +
 			"Dialogue Learning With Human-In-The-Loop. arXiv:1611.09823",
-		Subsets: subset,
+		Subsets: subset + "; its samples, such as " + subset + "-10k; and real_rbi-r<share>, with a learner's answers",
 		Formats: []string{fbformat.Name},
 		Archives: []adapters.Archive{{
 			File: "mturkwikimovies.tar.gz",
@@ -46,18 +46,12 @@ func (adapter) Describe() adapters.Descriptor {
 				SHA256: "41a85a17e813bfecd975d448f9a08178f65aba32fc10eaa1a48c0bed65431361",
 			}},
 		}},
+		Counts: []adapters.Count{
+			{Subset: subset, Split: "train", N: 66_307, Replies: true},
+			{Subset: subset, Split: "validation", N: 9173, Replies: true},
+			{Subset: subset, Split: "test", N: 7848, Replies: true},
+		},
 	}
-}
-
-var fileName = regexp.MustCompile(`^qa[-_](?:train|dev|test)$`)
-
-// Recognize needs the folder as well as the name, since anybody may have a file called qa-train.txt.
-func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
-	if fileName.MatchString(adapterkit.FileStem(path)) && adapterkit.FolderName(path) == subset {
-		return adapters.Match{Subset: subset, Format: fbformat.Name}, true
-	}
-	lines := adapterkit.Sample(head, adapters.Numbered)
-	return adapters.Match{Format: fbformat.Name, Certainty: adapters.OnRequest}, len(lines) > 0
 }
 
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {

@@ -36,6 +36,8 @@ const (
 	formatPipeless = "movie_dialog-pipeless" // has __PIPE__ for each | that people typed on Reddit
 )
 
+const dataset = "movie_dialog"
+
 // New returns the adapter of the dataset "movie_dialog".
 func New() adapters.Adapter {
 	return adapter{}
@@ -45,7 +47,7 @@ type adapter struct{}
 
 func (adapter) Describe() adapters.Descriptor {
 	return adapters.Descriptor{
-		Name: "movie_dialog",
+		Name: dataset,
 		Description: "Movie Dialog: questions, recommendations and Reddit threads about films, " +
 			"built on OMDb and MovieLens",
 		License: "CC BY 3.0",

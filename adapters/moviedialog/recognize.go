@@ -8,13 +8,23 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 )
 
 // fileName matches stems such as "task4_reddit_pipeless_cand_test". It captures the task, the mark of ParlAI's repack,
 // and the mark of a list of candidates.
 var fileName = regexp.MustCompile(`^(task1_qa|task2_recs|task3_qarecs|task4_reddit)(_pipeless|_pipe)?(_cand)?(?:_|$)`)
 
+func (adapter) Verify(sha256 string) (locale string, isOwn bool) {
+	return origin.Verify(dataset, sha256)
+}
+
 func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
+	m, ok := recognize(path, head)
+	return origin.Mark(dataset, m, head), ok
+}
+
+func recognize(path string, head []byte) (adapters.Match, bool) {
 	stem := strings.ReplaceAll(adapterkit.FileStem(path), "-", "_")
 	if m, ok := recognizeTask(stem); ok {
 		return m, true
@@ -68,10 +78,12 @@ func recognizeContent(lines []adapters.Line) (adapters.Match, bool) {
 	}
 	if adapterkit.Mostly(lines, looksLikeRecommendation) && looksLikeRecommendation(lines[0]) {
 		hasFollowUps := slices.ContainsFunc(lines, func(line adapters.Line) bool { return line.ID > 1 })
+		m := adapters.Match{Subset: taskRecs, Certainty: adapters.ByContent}
+		m.Doubt = adapters.Doubt{Dataset: "fbdialog", Difference: "takes the recommendations for plain replies"}
 		if hasFollowUps {
-			return adapters.Match{Subset: taskQARecs, Certainty: adapters.ByContent}, true
+			m.Subset = taskQARecs
 		}
-		return adapters.Match{Subset: taskRecs, Certainty: adapters.ByContent}, true
+		return m, true
 	}
 	if movies.LooksLikeQuestions(lines) {
 		return adapters.Match{Subset: taskQA, Certainty: adapters.Possible}, true

@@ -25,7 +25,11 @@ func parseQuestion(block adapters.Block, sink adapters.Sink) error {
 	dialog.Add(unified.User, question, line.ID)
 	reply := dialog.Add(unified.System, fact.Target, line.ID)
 	dialog.SetAnswers(reply, unified.TaskSP, fact.Target)
-	dialog.Finish("en", domain)
+	if fact.Source[0] == 'Q' && looksLikeWikidata(line) {
+		dialog.Finish("en", "wikidata")
+	} else {
+		dialog.Finish("en", domain)
+	}
 	return nil
 }
 
@@ -50,7 +54,7 @@ func checkFields(line adapters.Line, names ...string) error {
 	switch {
 	case !lostTabs && !looksLikeID(subject):
 		return unified.Errorf(line.Number, "fact",
-			"%.40q is not a Freebase id: if it is a title or header above the data, remove it", subject)
+			"%.40q is not an id, as of Freebase or Wikidata: if it is a title or header above the data, remove it", subject)
 	case line.Width() < len(names):
 		return tsv.MissingTab(line, strings.Join(names, ", ")+", with tabs between them")
 	case line.Width() > len(names) || line.Fields[1] == "" || line.Fields[2] == "":
@@ -60,9 +64,9 @@ func checkFields(line adapters.Line, names ...string) error {
 	return nil
 }
 
-// looksLikeID accepts the usual ways to write an id, such as "www.freebase.com/m/01", "m.01" and "fb:m.01".
+// looksLikeID accepts the usual ways to write an id, such as "www.freebase.com/m/01", "m.01", "fb:m.01" and "Q1".
 func looksLikeID(text string) bool {
-	return strings.ContainsAny(text, "/.:") && !strings.ContainsAny(text, ` "`)
+	return strings.ContainsAny(text, "/.:0123456789") && !strings.ContainsAny(text, ` "`)
 }
 
 func writeQuestion(w *tsv.Writer, record *unified.Record) {

@@ -7,6 +7,7 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/fbformat"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 )
 
 // How many fields a line has, in each kind of file.
@@ -22,9 +23,20 @@ var (
 	questionsName = regexp.MustCompile(`^annotated_fb_data(?:_|$)`)
 	// freebaseName matches stems such as "freebase-fb2m", and captures the name of the subset of Freebase.
 	freebaseName = regexp.MustCompile(`^freebase[-_](fb\d+m)$`)
+
+	wikidataItem = regexp.MustCompile(`^Q\d+$`)
+	// wikidataProperty has an R for a relation that is read backwards.
+	wikidataProperty = regexp.MustCompile(`^[PR]\d+$`)
 )
 
+func (adapter) Verify(sha256 string) (locale string, isOwn bool) { return origin.Verify(name, sha256) }
+
 func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
+	m, ok := recognize(path, head)
+	return origin.Mark(name, m, head), ok
+}
+
+func recognize(path string, head []byte) (adapters.Match, bool) {
 	stem := adapterkit.FileStem(path)
 	if questionsName.MatchString(stem) {
 		return questionsMatch(adapters.ByName), true
@@ -44,6 +56,8 @@ func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
 		return factsMatch(adapterkit.FileSubset(path), adapters.ByContent), true
 	case looksLikeFreebase(lines, questionFields):
 		return questionsMatch(adapters.ByContent), true
+	case adapterkit.Mostly(lines, looksLikeWikidata):
+		return adapters.Match{Layout: adapters.Lines, Certainty: adapters.ByContent}, true
 	}
 	middle := lines[len(lines)/2] // the first line may be a title
 	return questionsMatch(adapters.OnRequest), middle.Width() == questionFields
@@ -54,6 +68,12 @@ func looksLikeFreebase(lines []adapters.Line, fields int) bool {
 	return adapterkit.Mostly(lines, func(line adapters.Line) bool {
 		return line.Width() == fields && strings.HasPrefix(line.Fields[0], "www.freebase.com/")
 	})
+}
+
+// looksLikeWikidata reports whether a line is a question about a fact of Wikidata, to which others have mapped the dataset.
+func looksLikeWikidata(line adapters.Line) bool {
+	return line.Width() == questionFields && wikidataItem.MatchString(line.Fields[0]) &&
+		wikidataProperty.MatchString(line.Fields[1])
 }
 
 func questionsMatch(certainty adapters.Certainty) adapters.Match {

@@ -8,6 +8,7 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/movies"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 )
 
 // The release has both hyphens and underscores in its names, so these match stems whose hyphens were made underscores.
@@ -20,7 +21,16 @@ var (
 	syntheticName = regexp.MustCompile(`^movie_statements_entities=(wiki_entities|full)_(.+)$`)
 )
 
+func (adapter) Verify(sha256 string) (locale string, isOwn bool) {
+	return origin.Verify(dataset, sha256)
+}
+
 func (adapter) Recognize(path string, head []byte) (adapters.Match, bool) {
+	m, ok := recognize(path, head)
+	return origin.Mark(dataset, m, head), ok
+}
+
+func recognize(path string, head []byte) (adapters.Match, bool) {
 	if m, ok := recognizeName(path); ok {
 		return m, true
 	}

@@ -19,6 +19,8 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
+const dataset = "wikimovies"
+
 // New returns the adapter of the dataset "wikimovies".
 func New() adapters.Adapter {
 	return adapter{}
@@ -29,7 +31,7 @@ type adapter struct{}
 func (adapter) Describe() adapters.Descriptor {
 	const checksum = "ed062b49922b602ebee6073f58951bf38c4772a8b53d46682f3ff80ed57de948"
 	return adapters.Descriptor{
-		Name:        "wikimovies",
+		Name:        dataset,
 		Description: "WikiMovies: questions about films, built on OMDb and MovieLens, with three sources of knowledge",
 		License:     "CC BY 3.0",
 		Citation: "Miller, Fisch, Dodge, Karimi, Bordes and Weston. Key-Value Memory Networks for Directly " +

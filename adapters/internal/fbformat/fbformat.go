@@ -2,11 +2,12 @@
 //
 //	ID text<tab>labels<tab>reward<tab>candidates
 //
-// All but the text is optional. The items of a list are joined by |, and a newline is written as \n.
+// All but the text is optional. The items of a list are joined by |, and a newline is written as \n. In the files of
+// Mem2Seq and its successors, a Python list of the reply's entities stands in the place of the reward.
 package fbformat
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
@@ -19,14 +20,26 @@ import (
 const Name = "fbdialog"
 
 const (
-	maxFields     = 4
-	listSeparator = "|"
+	maxFields = 4
+	// entitiesKey is the key of a reply's entities in its extra.
+	entitiesKey = "entities"
 )
 
 // Fits reports whether a line can be of this format.
 func Fits(line adapters.Line) bool {
-	_, err := tsv.ParseReward(line)
+	_, err := parseReward(line)
 	return err == nil && line.Width() <= maxFields
+}
+
+func hasEntities(line adapters.Line) bool {
+	return strings.HasPrefix(line.Field(2), "[") && strings.HasSuffix(line.Field(2), "]")
+}
+
+func parseReward(line adapters.Line) (*float64, error) {
+	if hasEntities(line) {
+		return nil, nil
+	}
+	return tsv.ParseReward(line)
 }
 
 // Parser reads episodes. Its fields say what the format itself does not.
@@ -57,7 +70,7 @@ func (p Parser) addLine(dialog *adapterkit.Builder, line adapters.Line, sink ada
 	text := unescape(line.Field(0))
 	labels := unescape(line.Field(1))
 	candidates := unescape(line.Field(3))
-	reward, err := tsv.ParseReward(line)
+	reward, err := parseReward(line)
 	if err != nil {
 		return err
 	}
@@ -70,30 +83,16 @@ func (p Parser) addLine(dialog *adapterkit.Builder, line adapters.Line, sink ada
 	} else {
 		dialog.Add(unified.User, text, line.ID)
 		last = dialog.Add(unified.System, labels, line.ID)
-		dialog.SetAnswers(last, p.Task, splitLabels(labels)...)
+		tsv.SetLabels(dialog, last, p.Task)
 	}
 	last.Reward = reward
+	if hasEntities(line) {
+		tsv.Keep(last, entitiesKey, line.Field(2))
+	}
 	if candidates != "" {
-		last.Candidates = splitList(candidates)
+		last.Candidates = tsv.SplitList(candidates)
 	}
 	return nil
-}
-
-// splitLabels returns the labels that are not empty. A field of nothing but separators is itself the one label.
-func splitLabels(field string) []string {
-	labels := slices.DeleteFunc(splitList(field), func(label string) bool { return label == "" })
-	if len(labels) == 0 {
-		return []string{field}
-	}
-	return labels
-}
-
-func splitList(field string) []string {
-	items := strings.Split(field, listSeparator)
-	for i, item := range items {
-		items[i] = strings.Trim(item, " ")
-	}
-	return items
 }
 
 // WriteEpisode adds the lines of one record. It is meant for tsv.WriteRecords.
@@ -103,14 +102,14 @@ func WriteEpisode(w *tsv.Writer, record *unified.Record) {
 		labels := ""
 		if reply != nil {
 			last = reply
-			labels = reply.Utterance
+			labels = tsv.Labels(reply)
 		}
 
 		fields := []string{
 			escape(turn.Utterance),
 			escape(labels),
-			tsv.FormatReward(last.Reward),
-			escape(strings.Join(last.Candidates, listSeparator)),
+			cmp.Or(tsv.FormatReward(last.Reward), tsv.Kept(last, entitiesKey)),
+			escape(strings.Join(last.Candidates, tsv.ListSeparator)),
 		}
 		width := adapters.Line{Fields: fields}.Width()
 		w.NumberedLine(fields[:width]...)

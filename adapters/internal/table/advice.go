@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -20,8 +21,12 @@ func (f *file) adviseColumns(header []string, line int, cause string) error {
 	}
 
 	found := "its columns are " + showNames(header)
-	if slices.ContainsFunc(header, looksLikeSentence) {
+	switch {
+	case f.match.Layout != adapters.Lines:
+	case looksLikeData(header):
 		found = "its first row looks like data, and not like a header"
+	case !slices.ContainsFunc(header, isUsualName):
+		found += " (if that row is data, name the columns by their numbers, as in {user: 1, reply: 2})"
 	}
 	return unified.Errorf(line, "columns", "%s; %s. Say what they hold in a babizoo.yaml beside it, "+
 		"starting from this guess: files: [{%s, columns: {%s}}]", cause, found, entry, guessColumns(header))
@@ -29,9 +34,20 @@ func (f *file) adviseColumns(header []string, line int, cause string) error {
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
 
-func looksLikeSentence(cell string) bool {
-	const maxWordsOfName = 4
-	return len(strings.Fields(cell)) > maxWordsOfName || strings.HasSuffix(cell, "?")
+// looksLikeData reports whether a first row is no header. To take data for a header would lose a record.
+func looksLikeData(row []string) bool {
+	maxWordsOfName := 2
+	if slices.ContainsFunc(row, isUsualName) {
+		maxWordsOfName = 4
+	}
+	return slices.ContainsFunc(row, func(cell string) bool {
+		return len(strings.Fields(cell)) > maxWordsOfName || strings.HasSuffix(cell, "?")
+	})
+}
+
+func isUsualName(cell string) bool {
+	usual := []*regexp.Regexp{idName, dialogName, roleName, textName, userName, replyName, intentName}
+	return slices.ContainsFunc(usual, func(name *regexp.Regexp) bool { return name.MatchString(cell) })
 }
 
 // The names that columns often have.
@@ -47,7 +63,7 @@ var (
 
 // guessColumns returns the content of an entry's key "columns".
 func guessColumns(header []string) string {
-	if slices.ContainsFunc(header, looksLikeSentence) {
+	if looksLikeData(header) {
 		if len(header) == 1 {
 			return "text: 1"
 		}

@@ -14,6 +14,7 @@ func WriteRecords(out io.Writer, records iter.Seq[*unified.Record], write func(*
 	var w Writer
 	for record := range records {
 		w.lastID = 0
+		w.originalIDs = originalIDs(record)
 		write(&w, record)
 		if _, err := w.buffer.WriteTo(out); err != nil {
 			return err
@@ -24,14 +25,23 @@ func WriteRecords(out io.Writer, records iter.Seq[*unified.Record], write func(*
 
 // Writer collects the lines of one record.
 type Writer struct {
-	buffer bytes.Buffer
-	lastID int
+	buffer      bytes.Buffer
+	lastID      int
+	originalIDs []int // of the record's lines, if they did not count up from 1
+}
+
+// SourceID returns the ID that is written for a turn's LineID.
+func (w *Writer) SourceID(lineID int) string {
+	if 1 <= lineID && lineID <= len(w.originalIDs) {
+		lineID = w.originalIDs[lineID-1]
+	}
+	return strconv.Itoa(lineID)
 }
 
 // NumberedLine adds a line that starts with the next line ID.
 func (w *Writer) NumberedLine(fields ...string) {
 	w.lastID++
-	w.buffer.WriteString(strconv.Itoa(w.lastID))
+	w.buffer.WriteString(w.SourceID(w.lastID))
 	w.buffer.WriteByte(' ')
 	w.Line(fields...)
 }

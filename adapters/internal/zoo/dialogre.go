@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -42,7 +43,7 @@ func (dialogRE) recognize(name string, head []byte) (adapters.Match, bool) {
 	if folder := lastMatch(dialogREFolder, strings.ToLower(name)); folder != nil {
 		m.Subset = folder[1] + "-" + folder[2]
 		if folder[2] == "cn" { // this translation is the dataset's own
-			m.Sibling = !dialogREMarks.Match(head)
+			m.SiblingOf = origin.SiblingIf(!dialogREMarks.Match(head), thisDataset)
 			m.Note = "zh"
 		}
 	}

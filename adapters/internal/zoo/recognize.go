@@ -6,20 +6,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/chat"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 )
 
 // A file is recognized in two steps. Its structure tells the format. Then marks, such as the form of its ids, tell
 // whether it is the dataset's own, or a sibling that someone else has made in that format.
 
+// thisDataset stands in SiblingOf until the adapter puts its dataset's name there.
+const thisDataset = "this"
+
 // claim returns the match of a file that has a dataset's format. A sibling's subset is left to its file's name.
 func claim(head []byte, marks *regexp.Regexp) adapters.Match {
-	if !marks.Match(head) || looksTranslated(head) {
-		return adapters.Match{Certainty: adapters.ByContent, Sibling: true}
+	if !marks.Match(head) || origin.LooksTranslated(head) {
+		return adapters.Match{Certainty: adapters.ByContent, SiblingOf: thisDataset}
 	}
 	return adapters.Match{Certainty: adapters.ByContent, Subset: defaultSubset}
 }
@@ -70,45 +73,6 @@ func lastMatch(pattern *regexp.Regexp, name string) []string {
 		return nil
 	}
 	return all[len(all)-1]
-}
-
-// foreignEscape matches a character beyond ASCII as JSON may spell it, which takes two escapes for an emoji.
-var foreignEscape = regexp.MustCompile(`(?i)\\u(d[89ab]..\\u....|00[89a-f].|0[1-9a-f]..|[1-9a-f]...)`)
-
-// looksTranslated reports whether a head has much text in another script, or much text with hardly any of the commonest
-// English words. A translation keeps the ids and the labels of its original, and so its marks.
-func looksTranslated(head []byte) bool {
-	const (
-		charactersPerForeign = 50  // English has a few names and signs beyond ASCII
-		minWords             = 100 // fewer say too little
-		wordsPerCommon       = 20
-	)
-	common := strings.Fields("the you to is my and for what of with are have this it that")
-	text := foreignEscape.ReplaceAllLiteralString(string(head), "é")
-
-	characters := 0
-	foreign := 0
-	words := 0
-	commonWords := 0
-	for word := range strings.FieldsSeq(text) {
-		for _, r := range word {
-			characters++
-			if r > unicode.MaxASCII {
-				foreign++
-			}
-		}
-		// Keys and labels have quotes or commas about them, and so do not count as words.
-		if !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
-			words++
-		}
-		if slices.Contains(common, word) {
-			commonWords++
-		}
-	}
-
-	hasOtherScript := foreign*charactersPerForeign > characters
-	hasOtherWords := words >= minWords && commonWords*wordsPerCommon < words
-	return hasOtherScript || hasOtherWords
 }
 
 // wholeLines returns the lines of a head to judge a format by. A last line without its ending may be cut off, and

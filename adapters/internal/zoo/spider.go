@@ -77,7 +77,7 @@ func (sparc) recognize(name string, head []byte) (adapters.Match, bool) {
 	// CoSQL has the same keys.
 	if strings.Contains(adapterkit.FolderName(name)+"/"+baseName(name), "cosql") {
 		m.Subset = "cosql"
-		m.Sibling = true
+		m.SiblingOf = thisDataset
 	}
 	return m, ok
 }

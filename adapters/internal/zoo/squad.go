@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -58,7 +59,8 @@ func (squad) recognize(name string, head []byte) (adapters.Match, bool) {
 		m.Subset = "xquad-" + language[1]
 		m.Split = "test"
 		m.Note = language[1]
-		m.Sibling = !squadMarks.Match(head) // these translations are the dataset's own
+		// These translations are the dataset's own.
+		m.SiblingOf = origin.SiblingIf(!squadMarks.Match(head), thisDataset)
 	}
 	return m, true
 }

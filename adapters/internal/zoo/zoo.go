@@ -12,6 +12,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/origin"
 )
 
 // Adapters returns a new list of the adapters.
@@ -61,15 +62,15 @@ func (a adapter) Recognize(name string, head []byte) (adapters.Match, bool) {
 	if head == nil {
 		return adapters.Match{}, false
 	}
-	return a.dataset.recognize(name, head)
+	m, ok := a.dataset.recognize(name, head)
+	if m.SiblingOf == thisDataset {
+		m.SiblingOf = a.dataset.describe().Name
+	}
+	return m, ok
 }
 
 func (a adapter) ReadRecords(_ context.Context, m adapters.Match, in adapters.Input, emit emitFunc) error {
-	f := &file{Match: m, Input: in, emit: emit, locale: "en"}
-	if m.Sibling {
-		f.locale = "und"
-	}
-	return a.dataset.read(f)
+	return a.dataset.read(&file{Match: m, Input: in, emit: emit, locale: origin.Locale(m, "en")})
 }
 
 // counts returns the published numbers of a subset's records. 0 stands for a split that has none.

@@ -42,6 +42,7 @@ func findingText(f pipeline.Reported) string {
 // notesText returns the lines that only some jobs have, such as what a token budget has cut.
 func notesText(s pipeline.Summary) string {
 	var text strings.Builder
+	text.WriteString(remarksText(s.Remarks))
 	for _, c := range s.Knowledge {
 		percent := 100 * float64(c.Answered) / float64(c.Questions)
 		factsPerQuestion := float64(c.Facts) / float64(c.Questions)
@@ -60,6 +61,19 @@ func notesText(s pipeline.Summary) string {
 	if s.Omitted > 0 {
 		fmt.Fprintf(&text, "Left out: %s that are not replies. ", human.Count(s.Omitted, "example"))
 		text.WriteString("seq and chat write those, and so does parlai with --task.\n")
+	}
+	return text.String()
+}
+
+// remarksText returns a line for each remark.
+func remarksText(remarks []pipeline.Remark) string {
+	var text strings.Builder
+	for _, remark := range remarks {
+		text.WriteString(human.OneLine(remark.Files[0]))
+		if more := len(remark.Files) - 1; more > 0 {
+			fmt.Fprintf(&text, " and %s more", human.Number(more))
+		}
+		fmt.Fprintf(&text, ": %s.\n", remark.Text)
 	}
 	return text.String()
 }

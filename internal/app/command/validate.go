@@ -115,7 +115,7 @@ func (a *app) printVerdictText(verdict *report.Verdict, summary pipeline.Summary
 	if a.quiet {
 		return nil
 	}
-	return a.print("%s, %s; read %s%s.\n",
+	return a.print("%s%s, %s; read %s%s.\n", remarksText(summary.Remarks),
 		human.Count(verdict.Errors, "error"), human.Count(verdict.Warnings, "warning"),
 		validatedText(summary), a.ignoredText(summary.Ignored))
 }

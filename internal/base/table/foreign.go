@@ -13,6 +13,11 @@ import (
 // Arrow's package pqarrow could do that too, but it reads in goroutines of its own, where the panic that a damaged
 // file causes cannot be caught.
 
+// UnreadableError says why a Parquet file cannot be read though it is not damaged.
+type UnreadableError string
+
+func (e UnreadableError) Error() string { return string(e) }
+
 // Describe returns the number of rows of any Parquet file, and the names of its top-level columns.
 func Describe(in io.ReaderAt, size int64) (rows int64, names []string, err error) {
 	err = arrowfile.Guard(func() error {

@@ -3,17 +3,11 @@ package table
 import (
 	"errors"
 	"fmt"
-	"math"
-	"math/big"
 	"slices"
-	"strconv"
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
-	"github.com/apache/arrow-go/v18/parquet/schema"
-	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/babizoo/babizoo/internal/base/jsonio"
 	"github.com/babizoo/babizoo/internal/base/table/internal/arrowfile"
 )
 
@@ -100,7 +94,7 @@ func (c *foreignColumn) takeValue() ([]byte, error) {
 }
 
 func (c *foreignColumn) readBatch() error {
-	format := newValueFormat(c.reader.Descriptor())
+	format := valueFormat{logical: c.reader.Descriptor().LogicalType()}
 	switch reader := c.reader.(type) {
 	case *file.BooleanColumnChunkReader:
 		return readAsJSON(c, reader.ReadBatchInPage, format.boolean)
@@ -146,80 +140,4 @@ func readAsJSON[V any](c *foreignColumn, read arrowfile.ReadBatch[V], toJSON fun
 
 func (c *foreignColumn) withPath(err error) error {
 	return fmt.Errorf("the column %s: %w", c.reader.Descriptor().Path(), err)
-}
-
-// valueFormat turns a column's values into JSON, with a method for each of Parquet's physical types. Of the logical
-// types, which say what such a value means, it knows only the decimal.
-type valueFormat struct {
-	isDecimal bool
-	scale     int32 // how many of a decimal's digits come after the point
-}
-
-func newValueFormat(column *schema.Column) valueFormat {
-	decimal, ok := column.LogicalType().(schema.DecimalLogicalType)
-	if !ok {
-		return valueFormat{}
-	}
-	return valueFormat{isDecimal: true, scale: decimal.Scale()}
-}
-
-func (valueFormat) boolean(value bool) ([]byte, error) {
-	return strconv.AppendBool(nil, value), nil
-}
-
-func (f valueFormat) int32(value int32) ([]byte, error) {
-	return f.int64(int64(value))
-}
-
-func (f valueFormat) int64(value int64) ([]byte, error) {
-	return f.scaled(strconv.AppendInt(nil, value, 10)), nil
-}
-
-// scaled adds a decimal's exponent to its digits: 125 with a scale of 2 becomes 125e-2.
-func (f valueFormat) scaled(digits []byte) []byte {
-	if !f.isDecimal {
-		return digits
-	}
-	return fmt.Appendf(digits, "e-%d", f.scale)
-}
-
-func (valueFormat) timestamp(value parquet.Int96) ([]byte, error) {
-	return value.ToTime().MarshalJSON()
-}
-
-func (valueFormat) float32(value float32) ([]byte, error) {
-	return floatJSON(float64(value), 32), nil
-}
-
-func (valueFormat) float64(value float64) ([]byte, error) {
-	return floatJSON(value, 64), nil
-}
-
-func floatJSON(value float64, bits int) []byte {
-	if math.IsNaN(value) { // pandas writes NaN for a missing value
-		return []byte(jsonNull)
-	}
-	return strconv.AppendFloat(nil, value, 'g', -1, bits)
-}
-
-func (f valueFormat) bytes(value parquet.ByteArray) ([]byte, error) {
-	if len(value) > jsonio.MaxLineBytes {
-		return nil, ErrRowTooLong
-	}
-	if !f.isDecimal {
-		return jsontext.AppendQuote(nil, value)
-	}
-
-	// The digits are a big-endian integer in two's complement.
-	const signBit = 0x80
-	digits := new(big.Int).SetBytes(value)
-	if len(value) > 0 && value[0]&signBit != 0 {
-		modulus := new(big.Int).Lsh(big.NewInt(1), uint(8*len(value)))
-		digits.Sub(digits, modulus)
-	}
-	return f.scaled(digits.Append(nil, 10)), nil
-}
-
-func (f valueFormat) fixedBytes(value parquet.FixedLenByteArray) ([]byte, error) {
-	return f.bytes(parquet.ByteArray(value))
 }

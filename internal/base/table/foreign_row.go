@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/compress"
 	"github.com/apache/arrow-go/v18/parquet/file"
 	"github.com/apache/arrow-go/v18/parquet/schema"
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,11 +28,14 @@ func openForeignNode(rows *file.RowGroupReader, node schema.Node, at depth, firs
 	f := &foreignNode{Node: node, depth: at}
 	group, isGroup := node.(*schema.GroupNode)
 	if !isGroup {
-		reader, err := rows.Column(firstColumn)
+		chunk, err := rows.MetaData().ColumnChunk(firstColumn)
 		if err != nil {
 			return nil, err
 		}
-		chunk, err := rows.MetaData().ColumnChunk(firstColumn)
+		if err := checkCodec(chunk.Compression()); err != nil {
+			return nil, err
+		}
+		reader, err := rows.Column(firstColumn)
 		if err != nil {
 			return nil, err
 		}
@@ -52,6 +56,18 @@ func openForeignNode(rows *file.RowGroupReader, node schema.Node, at depth, firs
 		f.columns = append(f.columns, child.columns...)
 	}
 	return f, nil
+}
+
+// checkCodec refuses the two compressions of Parquet's specification that Arrow does not read.
+func checkCodec(codec compress.Compression) error {
+	const advice = "; write it again with snappy or zstd"
+	switch codec {
+	case compress.Codecs.Lz4:
+		return UnreadableError("it is compressed with Hadoop's LZ4" + advice)
+	case compress.Codecs.Lzo:
+		return UnreadableError("it is compressed with LZO" + advice)
+	}
+	return nil
 }
 
 // foreignDepth returns the depth of a field, given that of its group.

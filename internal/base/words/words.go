@@ -7,9 +7,13 @@ import (
 	"unicode/utf8"
 )
 
-// IsWordRune reports whether r is a letter, a digit or an underscore.
+// IsWordRune reports whether r is a letter, a digit or an underscore, or a mark on a letter, such as a vowel sign of Hindi.
 func IsWordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_'
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || isMarkOnLetter(r)
+}
+
+func isMarkOnLetter(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r) // those follow emoji
 }
 
 // Boundary reports whether a byte offset of text is neither inside a character nor inside a word. The start and the

@@ -4,10 +4,12 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -37,7 +39,7 @@ func isZip(head []byte) bool {
 // newMember returns the File for a name in an archive. Nothing is ever written under that name, so a name such as
 // "../x" does no harm.
 func newMember(archive *File, name string) *File {
-	name = path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:]
+	name = cleanName(name)
 	member := &File{
 		Name:    archive.Name + ":" + name,
 		OwnPath: archive.OwnPath + "/" + name,
@@ -51,6 +53,10 @@ func newMember(archive *File, name string) *File {
 	return member
 }
 
+func cleanName(name string) string {
+	return path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:]
+}
+
 func (u *unpacker) readMember(ctx context.Context, member *File, in io.Reader, within nesting) error {
 	if member.Ignored == "" {
 		return u.read(ctx, member, in, within)
@@ -58,20 +64,13 @@ func (u *unpacker) readMember(ctx context.Context, member *File, in io.Reader, w
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return u.emit(member, nil)
+	return u.emit(Entry{File: member})
 }
 
-// link is a member of a tar file that stands for another. bAbI's folders share files in this way.
-type link struct {
-	file   *File
-	target string // the Name of the other member
-}
-
-// readTar reads the links last, since a symbolic link may come before its target.
 func (u *unpacker) readTar(ctx context.Context, archive *File, stream io.Reader, within nesting) error {
 	in := &countingReader{reader: stream}
 	members := tar.NewReader(in)
-	var links []link
+	links := newArchiveLinks(archive)
 	for {
 		header, err := nextTarHeader(members, in)
 		if errors.Is(err, io.EOF) {
@@ -86,17 +85,16 @@ func (u *unpacker) readTar(ctx context.Context, archive *File, stream io.Reader,
 				return err
 			}
 		}
-		member := newMember(archive, header.Name)
 		switch header.Typeflag {
 		case tar.TypeReg, tar.TypeGNUSparse:
-			if err := u.readMember(ctx, member, members, within); err != nil {
+			links.addFile(header.Name)
+			if err := u.readMember(ctx, newMember(archive, header.Name), members, within); err != nil {
 				return err
 			}
 		case tar.TypeLink:
-			links = append(links, link{member, newMember(archive, header.Linkname).Name})
+			links.addHard(header.Name, header.Linkname)
 		case tar.TypeSymlink:
-			target := path.Join(path.Dir(header.Name), header.Linkname)
-			links = append(links, link{member, newMember(archive, target).Name})
+			links.addSymbolic(header.Name, header.Linkname)
 		}
 		if _, err := io.Copy(io.Discard, members); err != nil {
 			return err
@@ -107,12 +105,7 @@ func (u *unpacker) readTar(ctx context.Context, archive *File, stream io.Reader,
 	if _, err := io.Copy(zerosOnly{}, in); err != nil {
 		return err
 	}
-	for _, l := range links {
-		if err := u.readLink(ctx, l, within); err != nil {
-			return err
-		}
-	}
-	return nil
+	return u.readLinks(ctx, links, within)
 }
 
 // isSparse reports whether a member has holes, which take no room in the archive.
@@ -136,30 +129,6 @@ func nextTarHeader(members *tar.Reader, in *countingReader) (*tar.Header, error)
 	return header, err
 }
 
-// readLink reads a link as a copy of the member that it leads to.
-func (u *unpacker) readLink(ctx context.Context, l link, within nesting) error {
-	l.file.Location = u.locations[l.target]
-	if l.file.Location == "" {
-		l.file.Ignored = "a link to something that was not read"
-		return u.readMember(ctx, l.file, nil, within)
-	}
-
-	target, err := u.finder.Store.Stat(ctx, l.file.Location)
-	if err != nil {
-		return err
-	}
-	if err := u.expansion.add(target.Size); err != nil {
-		return err
-	}
-
-	in, err := u.finder.Store.Open(ctx, l.file.Location)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	return u.readMember(ctx, l.file, in, within)
-}
-
 func (u *unpacker) readZip(ctx context.Context, archive *File, stream io.Reader, within nesting) error {
 	in, size, err := u.openByRange(ctx, archive, stream)
 	if err != nil {
@@ -171,22 +140,45 @@ func (u *unpacker) readZip(ctx context.Context, archive *File, stream io.Reader,
 	if err != nil {
 		return err
 	}
+	links := newArchiveLinks(archive)
 	for _, entry := range index.File {
-		if entry.Mode().IsDir() {
-			continue
-		}
 		member := newMember(archive, entry.Name)
-		if entry.Flags&zipEncrypted != 0 {
+		switch {
+		case entry.Mode().IsDir():
+			continue
+		case entry.Flags&zipEncrypted != 0:
 			return member.Errorf("archive", "the file is encrypted; unpack the archive first")
+		case entry.Method != zip.Store && entry.Method != zip.Deflate:
+			return member.Errorf("archive", "the file is compressed with %s, which babizoo does not read in a zip "+
+				"archive; unpack the archive first", zipMethodName(entry.Method))
+		case entry.Mode()&fs.ModeSymlink != 0:
+			err = addZipLink(links, entry)
+		default:
+			links.addFile(entry.Name)
+			err = u.readZipEntry(ctx, member, entry, within)
 		}
-		if !entry.Mode().IsRegular() {
-			member.Ignored = "a link"
-		}
-		if err := u.readZipEntry(ctx, member, entry, within); err != nil {
+		if err != nil {
 			return fmt.Errorf("%s: %w", entry.Name, err)
 		}
 	}
-	return nil
+	return u.readLinks(ctx, links, within)
+}
+
+func zipMethodName(method uint16) string {
+	names := map[uint16]string{9: "Deflate64", 12: "bzip2", 14: "LZMA", 93: "zstd", 95: "xz"}
+	return cmp.Or(names[method], fmt.Sprintf("method %d", method))
+}
+
+// addZipLink adds an entry whose content is its target.
+func addZipLink(links *archiveLinks, entry *zip.File) error {
+	const maxTargetBytes = 4096
+	in, err := entry.Open()
+	if err != nil {
+		return err
+	}
+	target, err := io.ReadAll(io.LimitReader(in, maxTargetBytes))
+	links.addSymbolic(entry.Name, string(target))
+	return errors.Join(err, in.Close())
 }
 
 func (u *unpacker) readZipEntry(ctx context.Context, member *File, entry *zip.File, within nesting) error {

@@ -190,6 +190,9 @@ func hasEntry(entries []store.Info, names ...string) bool {
 
 const litterReason = "left by an operating system or a tool"
 
+// IsLitter reports whether the file is ignored for being one that is never data.
+func (f *File) IsLitter() bool { return f.Ignored == litterReason }
+
 // isLitter reports whether a file or folder of this name is never data. ParlAI leaves ".built" and "*.lengths".
 func isLitter(name string) bool {
 	switch name {

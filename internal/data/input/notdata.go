@@ -33,6 +33,8 @@ func NotData(head []byte) (what string, failedDownload bool) {
 		return `a Git LFS pointer, not the data: run "git lfs pull" in its repository`, true
 	case startsWith("\xfd7zXZ"), startsWith("Rar!"):
 		return "an xz or RAR archive, which babizoo does not read: unpack it first", true
+	case startsWith("ARROW1"), startsWith("\xff\xff\xff\xff"):
+		return "an Arrow file, which babizoo does not read: save it as Parquet, as with to_parquet", false
 	case startsWith(utf32LittleEndianMark), startsWith(utf32BigEndianMark):
 		return "UTF-32 text; save it as UTF-8", false
 	case bytes.Count(head, []byte{0})*bytesPerNUL > len(head):

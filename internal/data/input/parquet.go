@@ -28,7 +28,7 @@ func (u *unpacker) readParquet(ctx context.Context, file *File, stream io.Reader
 		if err := blameParquet(ctx, file, 0, err); err != nil {
 			return err
 		}
-		return u.emit(file, nil)
+		return u.emit(Entry{File: file})
 	}
 	if !slices.Contains(columns, "dialog") && !slices.Contains(columns, "locale") {
 		return u.readOtherTable(ctx, file, in, size)
@@ -38,13 +38,13 @@ func (u *unpacker) readParquet(ctx context.Context, file *File, stream io.Reader
 		return err
 	}
 	if !file.Readable() {
-		return u.emit(file, nil)
+		return u.emit(Entry{File: file})
 	}
 	head, err := u.finder.Head(ctx, file)
 	if err != nil {
 		return err
 	}
-	return u.emit(file, head)
+	return u.emit(Entry{File: file, Head: head})
 }
 
 // readOtherTable shows the caller the first rows of a file, and copies all of them only if that wants the file.
@@ -57,21 +57,26 @@ func (u *unpacker) readOtherTable(ctx context.Context, file *File, in io.ReaderA
 	// A fault in a later row is left for spoolRows to meet again.
 	if err != nil && len(head) == 0 {
 		file.Ignored = "a Parquet file whose first row cannot be read: " + err.Error()
-		return u.emit(file, nil)
+		return u.emit(Entry{File: file})
 	}
 
 	file.IsOtherTable = true
-	if err := u.emit(file, decodeHead(head)); err != nil || !file.Readable() {
+	if err := u.emit(Entry{File: file, Head: newHead(head, err == nil)}); err != nil || !file.Readable() {
 		return err
 	}
 	return u.spoolRows(ctx, file, in, size)
 }
 
-// headWriter keeps the start of a text, and fails once it has enough.
+// headWriter keeps the first rows of a file, and fails once it has enough. Each write is a row, and the first may be longer
+// than a head usually is.
 type headWriter []byte
 
 func (h *headWriter) Write(p []byte) (int, error) {
-	n := min(len(p), headBytes-len(*h))
+	room := max(headBytes-len(*h), 0)
+	if len(*h) == 0 {
+		room = maxHeadBytes
+	}
+	n := min(len(p), room)
 	*h = append(*h, p[:n]...)
 	if n < len(p) {
 		return n, io.ErrShortWrite
@@ -94,6 +99,7 @@ func (u *unpacker) spoolRows(ctx context.Context, file *File, in io.ReaderAt, si
 // blameParquet makes an error the file's Fault, at a row from 1, or at 0 for the footer. It returns an error that is
 // not the fault of this file alone.
 func blameParquet(ctx context.Context, file *File, row int, err error) error {
+	_, isSound := errors.AsType[table.UnreadableError](err)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -103,6 +109,8 @@ func blameParquet(ctx context.Context, file *File, row int, err error) error {
 		return err
 	case errors.Is(err, table.ErrRowTooLong):
 		file.Fault = file.Errorf("limit", "%v", err)
+	case isSound:
+		file.Fault = file.Errorf("parquet", "babizoo cannot read this Parquet file: %v", err)
 	default:
 		file.Fault = file.Errorf("parquet", "the Parquet file is damaged or cut off (%v)", err)
 	}

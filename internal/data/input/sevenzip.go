@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"strings"
 
 	"github.com/bodgit/sevenzip"
 )
@@ -26,6 +27,9 @@ func (u *unpacker) readSevenZip(ctx context.Context, archive *File, stream io.Re
 	if readErr, ok := errors.AsType[*sevenzip.ReadError](err); ok && readErr.Encrypted {
 		return archive.Errorf("archive", "the archive is encrypted; unpack it first")
 	}
+	if err != nil && strings.Contains(err.Error(), "unsupported compression") { // the library exports no such error
+		return archive.Errorf("archive", "the archive has a compression that babizoo does not read; unpack it first")
+	}
 	return err
 }
 
@@ -40,7 +44,7 @@ func (u *unpacker) readSevenZipEntries(ctx context.Context, archive *File, in *i
 		}
 		member := newMember(archive, entry.Name)
 		if !entry.Mode().IsRegular() {
-			member.Ignored = "a link"
+			member.Ignored = lostLinkReason
 		}
 		if err := u.readSevenZipEntry(ctx, member, entry, within); err != nil {
 			return fmt.Errorf("%s: %w", entry.Name, err)

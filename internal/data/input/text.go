@@ -3,7 +3,6 @@ package input
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -45,21 +44,6 @@ func Encoding(name string) (encoding.Encoding, error) {
 		}
 	}
 	return nil, fault.Usagef("--encoding %q is not known; try windows-1252, iso-8859-2, macintosh or gbk", name)
-}
-
-// Head returns the start of a Readable file as UTF-8, as Unpack yielded it.
-func (f *Finder) Head(ctx context.Context, file *File) ([]byte, error) {
-	in, err := f.Store.Open(ctx, cmp.Or(file.Rows, file.Location))
-	if err != nil {
-		return nil, err
-	}
-	defer in.Close()
-
-	raw, err := readHead(in)
-	if err != nil {
-		return nil, err
-	}
-	return decodeHead(raw), nil
 }
 
 // Decode returns the location of the file as UTF-8 whose lines end in LF or CRLF. That is its own location if it
@@ -132,21 +116,6 @@ func isUTF8(in io.ReaderAt) (bool, error) {
 		return false, nil
 	}
 	return err == nil, err
-}
-
-// decodeHead returns a copy of a file's start as adapters see it. It is never nil, which to an adapter would mean
-// that only the name is being asked about.
-func decodeHead(raw []byte) []byte {
-	text := detectDecoding(raw).decodePrefix(raw)
-	text = bytes.TrimPrefix(text, []byte(utf8Mark))
-
-	// Drop the line that the head's end has cut, unless little would be left.
-	fileGoesOn := len(raw) == headBytes
-	lastNewline := bytes.LastIndexByte(text, '\n')
-	if fileGoesOn && lastNewline > len(text)/2 {
-		text = text[:lastNewline+1]
-	}
-	return append([]byte{}, text...)
 }
 
 func detectDecoding(head []byte) decoding {

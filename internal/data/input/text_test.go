@@ -119,9 +119,10 @@ func TestHead(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			finder := newFinder(t)
-			head, err := finder.Head(t.Context(), findOne(t, finder, test.content))
+			start, err := finder.Head(t.Context(), findOne(t, finder, test.content))
 			must(t, err)
 
+			head := start.Text
 			if head == nil {
 				t.Fatal("the head is nil, which tells an adapter to go by the name alone")
 			}

@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// headBytes is how much of a file's start is used to tell its format.
-	headBytes = 64 << 10
 	// maxArchives is how deep archives may lie within each other.
 	maxArchives = 2
 	// maxLayers is the same for archives and compressions together. A crafted file can decompress to itself.
@@ -26,8 +24,18 @@ const (
 // Entry is a file as Unpack meets it.
 type Entry struct {
 	*File
-	// Head is the start of the file as UTF-8. It is nil unless the file is Readable.
-	Head []byte
+	// Head is the start of the file, if that is Readable.
+	Head Head
+
+	reader *headReader // nil where the Head has been read on already
+}
+
+// ReadOn returns a longer Head if that says too little. It may be called only in the loop's body.
+func (e Entry) ReadOn() Head {
+	if e.reader == nil {
+		return e.Head
+	}
+	return e.reader.readOn()
 }
 
 // Unpack yields the files within one that List returned, in their order in the archive. A plain file yields
@@ -149,7 +157,7 @@ func (u *unpacker) read(ctx context.Context, file *File, stream io.Reader, withi
 		return u.readTar(ctx, file, in, within.inArchive())
 	case isZip(head) && spreadsheetName.MatchString(file.Path):
 		file.Ignored = "a spreadsheet, which babizoo does not read: save it as CSV"
-		return u.emit(file, nil)
+		return u.emit(Entry{File: file})
 	case isZip(head):
 		return u.readZip(ctx, file, in, within.inArchive())
 	case isSevenZip(head):
@@ -159,11 +167,11 @@ func (u *unpacker) read(ctx context.Context, file *File, stream io.Reader, withi
 	case compressionOf(head) != uncompressed:
 		return u.readCompressed(ctx, file, compressionOf(head), in, within.inCompression())
 	}
-	return u.readPlain(ctx, file, head, in)
+	return u.readPlain(ctx, file, &headReader{in: in})
 }
 
-func (u *unpacker) readPlain(ctx context.Context, file *File, head []byte, in io.Reader) error {
-	if err := u.emit(file, decodeHead(head)); err != nil {
+func (u *unpacker) readPlain(ctx context.Context, file *File, in *headReader) error {
+	if err := u.emit(Entry{File: file, Head: in.peek(headBytes), reader: in}); err != nil {
 		return err
 	}
 	if file.Readable() {
@@ -176,8 +184,8 @@ func (u *unpacker) readPlain(ctx context.Context, file *File, head []byte, in io
 }
 
 // emit hands a file to the caller's loop.
-func (u *unpacker) emit(file *File, head []byte) error {
-	if !u.yield(Entry{File: file, Head: head}, nil) {
+func (u *unpacker) emit(entry Entry) error {
+	if !u.yield(entry, nil) {
 		return errStopped
 	}
 	return nil

@@ -154,7 +154,7 @@ func TestUnpackSpoolsOnlyTheMembersThatAreWanted(t *testing.T) {
 
 	for entry, err := range finder.Unpack(t.Context(), listed[0]) {
 		must(t, err)
-		if string(entry.Head) != hello {
+		if string(entry.Head.Text) != hello {
 			entry.Ignored = "not a greeting"
 		}
 	}

@@ -46,12 +46,14 @@ func (s *Scanner) Block() (adapters.Block, error) {
 			}
 			line.ID = s.repairID(i, line.ID, wantID)
 		}
+		if finding == nil && line.ID == noID {
+			finding = missingIDError(raw, i == 0)
+		}
 		if finding != nil && len(findings) < maxBlockFindings {
 			findings = append(findings, finding)
 		}
 
-		isStray := s.layout == adapters.Numbered && line.ID == 0
-		if isStray {
+		if lacksID(line.ID, s.layout) {
 			s.lines = s.lines[:len(s.lines)-1]
 			continue
 		}
@@ -90,11 +92,16 @@ func (s *Scanner) repairID(i, id, want int) int {
 // idError returns the finding for a line whose ID is wrong or missing.
 func idError(raw rawLine, id, want int, startsBlock bool) error {
 	if id == 0 {
-		advice := missingIDAdvice(raw.text, startsBlock)
-		return unified.Errorf(raw.number, "line-id", "%.40q has no line ID: %s", raw.text, advice)
+		return missingIDError(raw, startsBlock)
 	}
 	return unified.Errorf(raw.number, "line-id",
 		"line ID %d stands where %d is due: a line is missing, repeated or out of order", id, want)
+}
+
+// missingIDError returns the finding for a line without an ID.
+func missingIDError(raw rawLine, startsBlock bool) error {
+	advice := missingIDAdvice(raw.text, startsBlock)
+	return unified.Errorf(raw.number, "line-id", "%.40q has no line ID: %s", raw.text, advice)
 }
 
 // missingIDAdvice names the likely reason why a line has no ID.
@@ -108,7 +115,7 @@ func missingIDAdvice(text string, startsBlock bool) string {
 	case strings.HasPrefix(afterDigits, "\u00a0"):
 		return "a no-break space stands where a space is due, as in text copied from a web page"
 	case startsBlock:
-		// Every later block starts with the ID 1, so this is the first line of the file.
+		// Every later block starts with an ID, so this is the first line of the file.
 		return "if it is a title or header above the data, remove it"
 	}
 	return "every line of this format starts with a number from 1 and a space"

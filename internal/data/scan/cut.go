@@ -23,7 +23,7 @@ func CutFrom(in io.Reader, m adapters.Match, size int64, at Position) ([]Positio
 
 	var starts []Position
 	var tabs tabCheck
-	needsTabs := m.Layout == adapters.Numbered && m.Shape == adapters.Records
+	needsTabs := HasIDs(m.Layout) && m.Shape == adapters.Records
 	s := New(ahead, m, at)
 	for s.Scan() {
 		if len(starts) == 0 || s.start.Offset-starts[len(starts)-1].Offset >= size {
@@ -58,7 +58,7 @@ func (c *tabCheck) add(block []rawLine) {
 	if c.sawTab {
 		return
 	}
-	if id, _ := cutID(block[0].text); id != 0 {
+	if id, _ := episodeID(block[0].text); id != noID {
 		c.sawID = true
 	}
 	for _, line := range block {

@@ -67,13 +67,26 @@ func cutID(line string) (id int, rest string) {
 	return id, rest
 }
 
+// HasIDs reports whether the lines of a layout start with IDs.
+func HasIDs(layout adapters.Layout) bool {
+	return layout == adapters.Numbered || layout == adapters.Episodes
+}
+
+// lacksID reports whether the ID that splitLine has given a line means that it has none, though it should.
+func lacksID(id int, layout adapters.Layout) bool {
+	return id == noID || (id == 0 && layout == adapters.Numbered)
+}
+
 // splitLine fills a blank Line with the ID, text and fields of raw, as far as the layout has them. Returning the Line
 // would copy it several times, which BenchmarkBlocks shows.
 func splitLine(line *adapters.Line, raw rawLine, layout adapters.Layout, slab *fieldSlab) {
 	line.Number = raw.number
 	rest := raw.text
-	if layout == adapters.Numbered {
+	switch layout {
+	case adapters.Numbered:
 		line.ID, rest = cutID(rest)
+	case adapters.Episodes:
+		line.ID, rest = episodeID(rest)
 	}
 	line.Text = trim(rest)
 	if !isJSON(layout) {

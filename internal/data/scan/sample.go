@@ -6,12 +6,17 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 )
 
-// sampleLines is enough to reach the first question of any story.
+// sampleLines is enough to tell a format.
 const sampleLines = 400
 
-// Sample returns the first lines of a file's head, for telling its format. In the Numbered layout
-// it leaves out lines that have no ID, and returns nil if they are more than a title might be.
+// Sample returns the first lines of a file's head, for telling its format.
+//
+// In the layouts that have IDs it leaves out lines that have none, and returns nil if they are more than a title might
+// be. It also goes on past its usual length to the first line with a tab, since a long story says nothing until its
+// first question.
 func Sample(head []byte, layout adapters.Layout) []adapters.Line {
+	awaitsTab := HasIDs(layout) && bytes.IndexByte(head, '\t') >= 0
+
 	var lines []adapters.Line
 	var fields fieldSlab
 	number := 0
@@ -21,13 +26,14 @@ func Sample(head []byte, layout adapters.Layout) []adapters.Line {
 		var line adapters.Line
 		splitLine(&line, rawLine{text: stripLine(string(text)), number: number}, layout, &fields)
 		switch {
-		case line.ID == 0 && line.Text == "":
-		case line.ID == 0 && layout == adapters.Numbered:
+		case lacksID(line.ID, layout) && line.Text != "":
 			strays++
-		default:
+		case line.Text != "" || (HasIDs(layout) && !lacksID(line.ID, layout)):
 			lines = append(lines, line)
 		}
-		if len(lines)+strays == sampleLines {
+
+		awaitsTab = awaitsTab && line.Width() <= 1 && strays < sampleLines && len(lines) <= maxRecordLines
+		if len(lines)+strays >= sampleLines && !awaitsTab {
 			break
 		}
 	}

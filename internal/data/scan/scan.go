@@ -59,6 +59,7 @@ type Scanner struct {
 	start        Position
 	raw          []rawLine
 	unterminated bool
+	episode      episodeState // used by the layout Episodes
 
 	// The memory behind the results of Block.
 	lines  []adapters.Line
@@ -153,7 +154,7 @@ func (s *Scanner) scanLines() {
 		}
 
 		if len(s.raw) == 0 {
-			s.start = s.next
+			s.startBlock(text)
 		} else if s.startsBlock(text) {
 			return
 		}
@@ -172,10 +173,22 @@ func (s *Scanner) scanLines() {
 	}
 }
 
-// startsBlock reports whether a line is the first of a block.
+// startBlock notes that a line is the first of a block.
+func (s *Scanner) startBlock(text string) {
+	s.start = s.next
+	if s.layout == adapters.Episodes {
+		s.episode = episodeState{lastID: noID}
+		s.episode.add(text)
+	}
+}
+
+// startsBlock reports whether a line that follows others is the first of a new block.
 func (s *Scanner) startsBlock(text string) bool {
-	if s.layout == adapters.Books {
+	switch s.layout {
+	case adapters.Books:
 		return strings.HasPrefix(trim(text), BookTitle)
+	case adapters.Episodes:
+		return s.episode.add(text)
 	}
 	id, _ := cutID(text)
 	return id == 1

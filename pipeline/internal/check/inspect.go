@@ -156,7 +156,12 @@ func lineOf(item worker.Item, turn *unified.Turn) int {
 	if item.Part.IsJSON() || turn.LineID < 1 || turn.LineID > len(item.Lines) {
 		return 0
 	}
-	return item.Lines[turn.LineID-1].Number
+	for _, line := range item.Lines[turn.LineID-1:] { // lines of knowledge may stand before the first turn's
+		if line.ID >= turn.LineID {
+			return line.Number
+		}
+	}
+	return 0
 }
 
 // checkTeamSchema applies the user's schema: to a record from a JSON file as it stands there, and to any other in

@@ -65,7 +65,11 @@ func credit(sources []*plan.Source, available []adapters.Adapter) corpus.Dataset
 		if adapter == nil {
 			adapter = source.Adapter()
 		}
-		d = withSiblings(adapter.Describe(), sources)
+		d = adapter.Describe()
+		// A general format has no licence to withhold, whatever another adapter thinks of a file with its records.
+		if len(d.Archives) > 0 || source.AdapterName == d.Name {
+			d = withSiblings(d, sources)
+		}
 	}
 	return corpus.Dataset{
 		Name:        source.Dataset,
@@ -77,11 +81,17 @@ func credit(sources []*plan.Source, available []adapters.Adapter) corpus.Dataset
 
 // withSiblings keeps a descriptor from claiming its licence for the sources that only share the dataset's format.
 func withSiblings(d adapters.Descriptor, sources []*plan.Source) adapters.Descriptor {
+	// A list beside the records says nothing of whose they are.
+	hasRecords := slices.ContainsFunc(sources, (*plan.Source).HoldsRecords)
+
 	var siblings []string
 	hasOwnFiles := false
 	for _, source := range sources {
-		if source.Sibling {
-			siblings = append(siblings, source.Subset)
+		if hasRecords && !source.HoldsRecords() {
+			continue
+		}
+		if source.IsSibling() {
+			siblings = append(siblings, cmp.Or(source.Resource, source.Subset))
 		} else {
 			hasOwnFiles = true
 		}
@@ -91,7 +101,7 @@ func withSiblings(d adapters.Descriptor, sources []*plan.Source) adapters.Descri
 		return adapters.Descriptor{
 			Description: "Files in the format of " + d.Name + ", which are not known to be that dataset's own. " +
 				"A babizoo.yaml can give them a name, a licence and a citation.",
-			License: "not known",
+			License: plan.UnknownLicense,
 		}
 	}
 	if len(siblings) > 0 {

@@ -34,6 +34,8 @@ type memnetRow struct {
 	Answer int `json:"answer"`
 	// Candidates are the indices of the question's own choices, if it has any.
 	Candidates []int `json:"candidates,omitzero"`
+	// Answers are the indices of all right replies, if there are several. Answer is the first of them.
+	Answers []int `json:"answers,omitzero"`
 }
 
 type candidateRow struct {
@@ -130,31 +132,42 @@ func (f Memnet) writeShard(ctx context.Context, s *Subset, shard corpus.File, in
 // candidateIndices gives the index of each of a subset's candidates, by its text.
 type candidateIndices map[string]int
 
-// fill sets the row's Answer and Candidates from its reply.
+// fill sets the row's Answer, Answers and Candidates from its reply.
 func (indices candidateIndices) fill(row *memnetRow, reply *unified.Turn) error {
-	answer, err := indices.find(reply.Utterance, row.RecordID)
+	answers, err := indices.find(rightReplies(reply), row.RecordID)
 	if err != nil {
 		return err
 	}
-	row.Answer = answer
-
-	for _, text := range reply.Candidates {
-		index, err := indices.find(text, row.RecordID)
-		if err != nil {
-			return err
-		}
-		row.Candidates = append(row.Candidates, index)
+	row.Answer = answers[0]
+	if len(answers) > 1 {
+		row.Answers = answers
 	}
-	return nil
+
+	row.Candidates, err = indices.find(reply.Candidates, row.RecordID)
+	return err
 }
 
-func (indices candidateIndices) find(text, recordID string) (int, error) {
-	index, listed := indices[text]
-	if !listed {
-		return 0, fault.Usagef("memnet cannot express %s: %.60q is not among the subset's candidates; "+
-			"seq, chat and parlai can", recordID, text)
+func (indices candidateIndices) find(texts []string, recordID string) ([]int, error) {
+	var found []int
+	for _, text := range texts {
+		index, listed := indices[text]
+		if !listed {
+			return nil, fault.Usagef("memnet cannot express %s: %.60q is not among the subset's candidates; "+
+				"seq, chat and parlai can", recordID, text)
+		}
+		found = append(found, index)
 	}
-	return index, nil
+	return found, nil
+}
+
+// rightReplies returns the texts that a network may pick for a gold reply. Where each part of the answer is right by
+// itself, as each actor of a film is, they are those parts and not their list.
+func rightReplies(reply *unified.Turn) []string {
+	isListACandidate := slices.Contains(reply.Candidates, reply.Utterance) && !slices.Contains(reply.Answers, reply.Utterance)
+	if reply.AnswerKind == unified.AnswerAny && !isListACandidate {
+		return reply.Answers
+	}
+	return []string{reply.Utterance}
 }
 
 // collectLists returns the subset's candidates and vocabulary. The candidates are the subset's own list if it has
@@ -181,7 +194,7 @@ func collectLists(ctx context.Context, s *Subset) (candidates, vocabulary []stri
 			factsSeen = len(row.Facts)
 			tokens.add(row.Question...)
 			if list == "" && reply.Answers != nil {
-				answers.add(reply.Utterance)
+				answers.add(rightReplies(reply)...)
 				answers.add(reply.Candidates...)
 			}
 		}

@@ -58,11 +58,17 @@ func runLength(text string) int {
 	first, _ := utf8.DecodeRuneInString(text)
 	inWord := isWordRune(first)
 	for i, r := range text {
-		if isWordRune(r) != inWord {
+		if isWordRune(r) != inWord && !isAttached(r) {
 			return i
 		}
 	}
 	return len(text)
+}
+
+// isAttached reports whether a character belongs to the one before it, as the vowel signs of Hindi do, and the joiners
+// of Persian. Python's \w lacks them, and so cuts such words into pieces.
+func isAttached(r rune) bool {
+	return r >= utf8.RuneSelf && (unicode.IsMark(r) || unicode.Is(unicode.Join_Control, r))
 }
 
 // isWordRune reports whether \w matches r in Python.

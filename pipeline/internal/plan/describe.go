@@ -89,12 +89,13 @@ func (p *planner) applyFormat(ctx context.Context, file *inputFile) error {
 	}
 
 	file.whyUnclaimed = ""
-	file.claims = ask([]namedAdapter{named(adapter)}, file, head)
+	file.isChosen = true
+	file.claims = ask([]namedAdapter{named(adapter)}, file, head.Text)
 	if len(file.claims) > 0 {
 		file.claims[0].Certainty = min(file.claims[0].Certainty, adapters.Possible)
 		return nil
 	}
-	if len(head) == 0 {
+	if len(head.Text) == 0 {
 		file.Ignored = "empty"
 		return nil
 	}

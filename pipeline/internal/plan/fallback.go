@@ -11,6 +11,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/data/findings"
+	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -20,10 +21,14 @@ import (
 
 // askFallbacks deals with a file that the other adapters leave. It ignores the file if nothing can have it read, so
 // that it is not unpacked in vain.
-func (r recognizer) askFallbacks(file *inputFile, head []byte) {
-	file.fallbacks = ask(r.fallbacks, file, head)
-	file.whyUnclaimed = whyUnrecognized(file, head)
+func (r recognizer) askFallbacks(ctx context.Context, file *inputFile, head input.Head) {
+	file.fallbacks = ask(r.fallbacks, file, head.Text)
 	best := file.fallbacks.best()
+	file.whyUnclaimed = unknownFile
+	if len(best) == 0 {
+		file.whyUnclaimed = whyUnrecognized(ctx, file, head)
+	}
+
 	isGuess := len(best) > 0 && best[0].Certainty == adapters.Possible
 	if isGuess && !file.Direct && !looksLikeData(file) {
 		file.fallbacks = nil
@@ -45,7 +50,7 @@ func (r recognizer) isNumberedTable(file *inputFile, head []byte) bool {
 	if r.requested != "" || len(best) == 0 || best[0].Certainty == adapters.ByName {
 		return false
 	}
-	if _, isReader := best[0].adapter.(adapters.RecordReader); isReader || best[0].Layout != adapters.Numbered {
+	if _, isReader := best[0].adapter.(adapters.RecordReader); isReader || !scan.HasIDs(best[0].Layout) {
 		return false
 	}
 

@@ -144,7 +144,7 @@ func (p *planner) applySelection(context.Context) error {
 		}
 		keys = append(keys, source.Key())
 		if !filter.Takes(source.Key()) {
-			p.drop(source, "not selected")
+			p.drop(source, notSelected)
 		}
 	}
 

@@ -53,6 +53,9 @@ func (p *planner) linkResources(ctx context.Context) error {
 		}
 		if reason := l.whyUnwanted(resource, needed); reason != "" {
 			p.drop(resource, reason)
+			if reason != notSelected && reason != anotherDatasets && !resource.input.isRead() {
+				p.warn(resource.input, "not-recognized", "the file looks like data, but is not read: %s", reason)
+			}
 			continue
 		}
 		l.link(resource)
@@ -82,7 +85,7 @@ func (l *linker) findGiven(ctx context.Context, role, name string) error {
 	if err != nil {
 		return err
 	}
-	if what, _ := input.NotData(head); what != "" {
+	if what, _ := input.NotData(head.Text); what != "" {
 		file.Fault = file.Errorf("not-data", "this is %s", what)
 	}
 	return nil
@@ -140,14 +143,28 @@ func (l *linker) nearest(source *draft, pattern string) []*draft {
 	return slices.SortedFunc(maps.Values(byName), func(a, b *draft) int { return cmp.Compare(a.Resource, b.Resource) })
 }
 
-// isNearer reports whether the path a shares more folders with origin than b does, or as many and is shorter.
+// isNearer reports whether the path a shares more folders with origin than b does, or as many and is shorter. Of two in
+// one folder, the nearer is the one whose name starts more like origin's.
 func isNearer(origin, a, b string) bool {
 	sharedA := sharedFolders(origin, a)
 	sharedB := sharedFolders(origin, b)
 	if sharedA != sharedB {
 		return sharedA > sharedB
 	}
+	if path.Dir(a) == path.Dir(b) {
+		name := path.Base(origin)
+		return sharedBytes(name, path.Base(a)) > sharedBytes(name, path.Base(b))
+	}
 	return strings.Count(a, "/") < strings.Count(b, "/")
+}
+
+// sharedBytes counts the bytes that two names start with in common.
+func sharedBytes(a, b string) int {
+	shared := 0
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	return shared
 }
 
 // sharedFolders counts the names that two paths start with in common.
@@ -180,6 +197,12 @@ func (l *linker) substitute(source *draft, m adapters.Match, file *inputFile) *d
 	return resource
 }
 
+// The reasons to drop a resource that need no warning.
+const (
+	notSelected     = "not selected"
+	anotherDatasets = "another dataset's"
+)
+
 // whyUnwanted returns the reason to drop a resource that no file of records needs, or "" to keep it.
 func (l *linker) whyUnwanted(resource *draft, needed map[*draft]bool) string {
 	// Several datasets can claim one file, as the movie datasets do their list of entities.
@@ -192,20 +215,20 @@ func (l *linker) whyUnwanted(resource *draft, needed map[*draft]bool) string {
 
 	switch {
 	case isShared && neededByAnother:
-		return "another dataset's"
+		return anotherDatasets
 	case datasetIsRead && resource.Subset != "" && !l.selectsSubset(resource):
-		return "not selected"
+		return notSelected
 	case datasetIsRead:
 		return ""
+	case hasSelection:
+		return notSelected
 	case isShared:
 		return "a resource of one of " + resource.input.claims.best().adapterNames() +
-			", whose questions are not being read; --dataset says which"
-	case hasSelection:
-		return "not selected"
+			", whose questions are not being read; name the file itself, and say which with --dataset"
 	case !readsRecords || resource.input.Direct:
 		return ""
 	}
-	return "named like a resource of " + resource.Dataset +
+	return "it is like a resource of " + resource.Dataset +
 		", whose records are not being read; name the file itself to have it read"
 }
 

@@ -3,14 +3,10 @@ package plan
 import (
 	"cmp"
 	"context"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/data/description"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -64,10 +60,14 @@ func (p *planner) newSource(file *inputFile, c claim) *draft {
 	match.Dataset = cmp.Or(match.Dataset, c.name)
 	match.Format = cmp.Or(match.Format, c.name)
 	match.Settings = p.options.Settings
+	if match.SiblingOf != match.Dataset { // a program has made a dataset of its own from another's adapter
+		match.SiblingOf = ""
+	}
 
 	source := newDraft(file, match)
 	source.adapter = c.adapter
 	source.AdapterName = c.name
+	source.IsGuessed = c.Certainty != adapters.ByName && !file.isChosen
 	source.ownDataset = match.Dataset
 	source.applyDescriptions(file.descriptions, file.entry)
 	return source
@@ -125,7 +125,10 @@ func giveTo(adapterName string, files []*inputFile) {
 		if own.Certainty == adapters.OnRequest {
 			own.Certainty = adapters.Possible // the user has requested it
 		}
-		own.Sibling = own.Sibling || own.isCollected
+		if own.isCollected {
+			own.SiblingOf = own.name
+		}
+		file.isChosen = true
 		file.claims = claims{own}
 	}
 }
@@ -138,23 +141,4 @@ func ignoredAmong(files []*inputFile) []Ignored {
 		}
 	}
 	return ignored
-}
-
-var (
-	tableExtension = regexp.MustCompile(`(?i)\.(txt|tsv|csv|jsonl?|ndjson|parquet)(\.(gz|zst|bz2))?$`)
-	// documentationName matches hidden files, and the files that describe a dataset and are no part of it.
-	documentationName = regexp.MustCompile(`(?i)^(\.|readme|licen[cs]e|copying|notice|citation|changelog|` +
-		`requirements|manifest|dataset_info|book_split|stats\b|stats_)|schema`)
-)
-
-// looksLikeData reports whether the user may have meant an ignored file to be read.
-func looksLikeData(file *inputFile) bool {
-	name := path.Base(file.OwnPath)
-	if documentationName.MatchString(name) || description.IsFileName(name) || strings.Contains(file.Name, "__MACOSX") {
-		return false
-	}
-	if tableExtension.MatchString(name) {
-		return true
-	}
-	return file.Direct && len(file.claims) > 0
 }

@@ -88,6 +88,7 @@ func (p *planner) measure(ctx context.Context, source *draft) error {
 
 	file.Bytes = checksum.Bytes
 	file.SHA256 = checksum.Hex()
+	source.verify()
 	return nil
 }
 

@@ -25,6 +25,7 @@ type Plan struct {
 	// Sources has the resources first, and then the records by dataset, subset and split.
 	Sources []*Source
 	Ignored []Ignored
+	Remarks []Remark
 	// Findings are about whole files.
 	Findings []unified.Finding
 	// Program tells apart two programs that have one version of babizoo, but perhaps different adapters.
@@ -68,6 +69,9 @@ type Source struct {
 	Cuts []scan.Position
 	// IsSpooled says that File.Text holds what a RecordReader has made of the file, as lines for ParseSpooled.
 	IsSpooled bool
+
+	// IsGuessed says that only its content has told the source's format, so a fault may mean that it is of another.
+	IsGuessed bool
 
 	// Companions are the further files that the records depend on: side files and descriptions.
 	Companions []File
@@ -113,6 +117,20 @@ const (
 	RoleKnowledge  = "knowledge"
 	RoleCandidates = "candidates"
 )
+
+// UnknownLicense is the licence of a dataset all of whose files are siblings.
+const UnknownLicense = "not known"
+
+// IsSibling reports whether the source's records only have the format of their dataset. A corpus shows that in its
+// manifest.
+func (s *Source) IsSibling() bool {
+	if !s.IsStored() {
+		return s.SiblingOf != ""
+	}
+	return slices.ContainsFunc(s.corpus.Manifest.Datasets, func(d corpus.Dataset) bool {
+		return d.Name == s.Dataset && d.License == UnknownLicense
+	})
+}
 
 // Adapter returns the adapter that reads the source, or nil if it is stored.
 func (s *Source) Adapter() adapters.Adapter { return s.adapter }

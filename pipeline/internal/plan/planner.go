@@ -174,10 +174,14 @@ func (p *planner) ignore(file *inputFile, reason string) {
 // drop takes a source out of the plan. A file can have several sources, and is ignored once none is left.
 func (p *planner) drop(source *draft, reason string) {
 	source.dropped = true
-	stillRead := slices.ContainsFunc(source.input.sources, func(other *draft) bool { return !other.dropped })
-	if !stillRead && !source.IsStored() {
+	if !source.input.isRead() && !source.IsStored() {
 		p.ignore(source.input, reason)
 	}
+}
+
+// isRead reports whether any source of the file is left.
+func (f *inputFile) isRead() bool {
+	return slices.ContainsFunc(f.sources, func(source *draft) bool { return !source.dropped })
 }
 
 // fail takes a source out of the plan for an error. The sources of one file report a common error once.
@@ -246,7 +250,7 @@ func (p *planner) finish(ctx context.Context) *Plan {
 	drafts := p.remaining()
 	slices.SortStableFunc(drafts, compareSources)
 
-	result := &Plan{Ignored: p.ignored, Findings: p.findings, Program: programStamp(ctx)}
+	result := &Plan{Ignored: p.ignored, Findings: p.findings, Remarks: remarksOn(drafts), Program: programStamp(ctx)}
 	configurations := map[string]Configuration{}
 	for _, source := range drafts {
 		if !source.IsStored() {

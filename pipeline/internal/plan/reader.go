@@ -133,7 +133,7 @@ func (r *reading) readFile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.whole.Sibling = r.whole.Sibling && !r.whole.isOfficial()
+	r.whole.verify()
 
 	text, err := r.openText(ctx, r.whole)
 	if err != nil {
@@ -151,18 +151,6 @@ func (r *reading) readFile(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// isOfficial reports whether the source's file is one of its dataset's downloads, byte for byte.
-func (d *draft) isOfficial() bool {
-	for _, archive := range d.adapter.Describe().Archives {
-		for _, mirror := range archive.Mirrors {
-			if mirror.SHA256 == d.File.SHA256 {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func (r *reading) openText(ctx context.Context, source *draft) (io.ReadCloser, error) {

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"path"
@@ -27,6 +26,10 @@ type inputFile struct {
 	// are the claims of those adapters.
 	whyUnclaimed string
 	fallbacks    claims
+	// remark tells the user of another way to read the file, or is empty.
+	remark string
+	// isChosen says that --dataset or a description has named its adapter.
+	isChosen bool
 	// isStray says that a fault of the file does not stop the job.
 	isStray bool
 
@@ -171,7 +174,7 @@ func (r recognizer) recognizeAll(ctx context.Context, listed *input.File) ([]*in
 
 		file := &inputFile{File: entry.File}
 		if file.Readable() && !description.IsFileName(file.Path) {
-			r.recognize(file, entry.Head)
+			r.recognize(ctx, file, entry)
 		}
 		files = append(files, file)
 	}
@@ -190,10 +193,11 @@ func damaged(listed *input.File, yielded []*inputFile, damage *unified.Finding) 
 }
 
 // recognize sets a file's claims. If the file is not to be read, it also sets Ignored or Fault.
-func (r recognizer) recognize(file *inputFile, head []byte) {
+func (r recognizer) recognize(ctx context.Context, file *inputFile, entry input.Entry) {
 	owners := r.adaptersThatKnowName(file)
+	head := entry.Head
 
-	if what, failedDownload := input.NotData(head); what != "" {
+	if what, failedDownload := input.NotData(head.Text); what != "" {
 		meantAsData := len(owners) > 0 || (failedDownload && hasNameOfData(file))
 		if !meantAsData {
 			file.Ignored = what
@@ -202,26 +206,53 @@ func (r recognizer) recognize(file *inputFile, head []byte) {
 		// The claims are still taken, by name alone, so that --select can leave the file out.
 		file.Fault = file.Errorf("not-data", "this is %s", what)
 		file.Fault.Line = 1
-		head = nil
+		file.claims = r.claimsOn(file, owners, nil)
+		return
 	}
 
-	asked := slices.DeleteFunc(slices.Clone(r.adapters), func(a namedAdapter) bool {
-		if file.IsOtherTable {
-			return !a.isFallback && a.name != r.requested
-		}
-		// Looking at the content is slow, and needless where another adapter knows the name.
-		return len(owners) > 0 && !slices.Contains(owners, a.name) && a.name != r.requested
-	})
-	file.claims = ask(asked, file, head)
+	file.claims = r.claimsOn(file, owners, head.Text)
+	if head.SaysTooLittle() && !r.isSettled(file, head.Text) {
+		head = entry.ReadOn()
+		file.claims = r.claimsOn(file, owners, head.Text)
+	}
 
 	_, isRequested := file.claims.by(r.requested)
 	isUnclaimed := len(file.claims.best()) == 0 && !isRequested
-	if file.Fault == nil && (isUnclaimed || r.isNumberedTable(file, head)) {
-		r.askFallbacks(file, head)
+	if isUnclaimed || r.isNumberedTable(file, head.Text) {
+		r.askFallbacks(ctx, file, head)
 		return
 	}
 	file.MaxLineBytes = file.claims.maxLineBytes()
+	file.remark = remarkOn(ctx, file, head)
 }
+
+// claimsOn asks the adapters that are not fallbacks about a file. The owners are those that know its name.
+func (r recognizer) claimsOn(file *inputFile, owners []string, head []byte) claims {
+	// Looking at the content is slow, and needless where another adapter knows the name.
+	asked := slices.DeleteFunc(slices.Clone(r.adapters), func(a namedAdapter) bool {
+		return len(owners) > 0 && !slices.Contains(owners, a.name) && a.name != r.requested
+	})
+
+	// To an adapter a Parquet file looks like JSONL. Unless it is of records, it is only for one that expects such a copy.
+	return slices.DeleteFunc(ask(asked, file, head), func(c claim) bool {
+		return file.IsOtherTable && !c.Repack && c.name != r.requested
+	})
+}
+
+// isSettled reports whether more of a file could not change how it is read. Numbered lines of records show their form
+// only where they have tabs.
+func (r recognizer) isSettled(file *inputFile, head []byte) bool {
+	best := file.claims.best()
+	if len(best) == 0 {
+		best = ask(r.fallbacks, file, head).best()
+	}
+	if len(best) == 0 || best[0].Certainty > adapters.ByContent {
+		return false
+	}
+	return best[0].Shape != adapters.Records || !startsWithID(head)
+}
+
+func startsWithID(head []byte) bool { return len(scan.Sample(head, adapters.Episodes)) > 0 }
 
 // ask returns the claims of some adapters on a file.
 func ask(asked []namedAdapter, file *inputFile, head []byte) claims {
@@ -252,33 +283,4 @@ var dataExtension = regexp.MustCompile(`(?i)\.(tar|tgz|gz|zip|zst|bz2|xz|7z|rar|
 func hasNameOfData(file *inputFile) bool {
 	isTextOfSplit := filename.Split(path.Base(file.Path)) != "" && filename.Stem(file.Path) != ""
 	return isTextOfSplit || dataExtension.MatchString(file.Name)
-}
-
-// whyUnrecognized explains a file that has no claims but those that are OnRequest.
-func whyUnrecognized(file *inputFile, head []byte) string {
-	onRequest := file.claims
-	numbered := scan.Sample(head, adapters.Numbered)
-	hasTabs := slices.ContainsFunc(numbered, func(line adapters.Line) bool { return len(line.Fields) > 1 })
-	start := bytes.TrimSpace(head)
-	isJSON := bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("["))
-	if firstLine, _, _ := bytes.Cut(start, []byte("\n")); bytes.ContainsRune(firstLine, '\t') {
-		onRequest = slices.Concat(onRequest, file.fallbacks) // it may be a table
-	}
-
-	switch {
-	case file.IsOtherTable:
-		return `a Parquet file that holds no records: it has no column "dialog", and none of a chat or a table`
-	case len(head) == 0:
-		return "empty"
-	case len(numbered) > 0 && !hasTabs:
-		return "its lines are numbered, but their tabs are missing; were they turned into spaces?"
-	case len(onRequest) > 0 && isJSON:
-		return `no dataset recognises this JSON. A chat or a table has an object for each record, on a line or in a ` +
-			`list at the top, with keys such as "messages" or "question". If the file is of another format, ` +
-			"pass --dataset with one of " + onRequest.adapterNames()
-	case len(onRequest) > 0:
-		return "no dataset recognises it for sure; to have it read, pass --dataset with one of " +
-			onRequest.adapterNames()
-	}
-	return "neither its name nor its content is that of a known dataset"
 }

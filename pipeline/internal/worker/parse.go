@@ -165,6 +165,7 @@ func (r *blockReader) callParser() (err error) {
 // applies the Policy.
 func (r *blockReader) accept(ctx context.Context, faults []unified.Finding) (bool, error) {
 	r.locate(faults)
+	r.nameFormat(faults)
 	r.locate(r.sink.warnings)
 	if len(faults) == 0 {
 		r.findings.Add(r.sink.warnings...)
@@ -207,6 +208,17 @@ func (r *blockReader) locate(found []unified.Finding) {
 			found[i].File = r.part.File.Shown
 		}
 		found[i].Line = cmp.Or(found[i].Line, r.start.Line)
+	}
+}
+
+// nameFormat adds to a block's first fault which format it breaks, unless the user or the file's name has said so. It is
+// for lines with tabs, which many formats share.
+func (r *blockReader) nameFormat(faults []unified.Finding) {
+	if len(faults) == 0 || !r.part.IsGuessed || r.part.IsJSON() || r.part.IsSpooled {
+		return
+	}
+	if rule := faults[0].Rule; rule != "encoding" && rule != "limit" {
+		faults[0].Message += fmt.Sprintf(" (read as %s, the nearest format)", r.part.AdapterName)
 	}
 }
 

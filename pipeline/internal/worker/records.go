@@ -146,10 +146,13 @@ func (r recordReader) parseInto(b *batch) (*unified.Record, []unified.Finding, e
 	return record, faults, nil
 }
 
-// setLocale gives a record the locale that its file is described with. Only a record in JSON can have one that its
-// author stated, and keeps that.
+// setLocale gives a record the locale that its file is described with, and keeps a sibling from having its dataset's.
+// Only a record in JSON can have one that its author stated, and keeps that.
 func (r recordReader) setLocale(record *unified.Record) {
 	const undetermined = "und"
+	if r.part.IsSibling() && !r.part.IsJSON() {
+		record.Locale = undetermined
+	}
 	hasOwn := r.part.IsJSON() && record.Locale != undetermined
 	if r.part.Locale != "" && !hasOwn {
 		record.Locale = r.part.Locale

@@ -23,6 +23,7 @@ type Totals struct {
 	Resources int
 	Rejected  int
 	Ignored   []plan.Ignored
+	Remarks   []plan.Remark
 	Findings  FindingList
 	Knowledge []Coverage
 }
@@ -35,7 +36,7 @@ type SumOptions struct {
 
 // Sum adds up the receipts of a plan's parts, which must be in the parts' order.
 func Sum(p *plan.Plan, receipts []*Receipt, o SumOptions) *Totals {
-	totals := &Totals{Ignored: p.Ignored, Findings: FindingList{Listing: o.Listing}}
+	totals := &Totals{Ignored: p.Ignored, Remarks: p.Remarks, Findings: FindingList{Listing: o.Listing}}
 	totals.Findings.Add(p.Findings...)
 
 	// The parts of one split, or of one resource, follow each other.
@@ -100,7 +101,7 @@ type PublishedCheck struct {
 }
 
 func (c PublishedCheck) compare(first plan.Part, split stats.Split) []unified.Finding {
-	if first.Sibling || (first.IsStored() && !c.Stored) {
+	if first.IsSibling() || (first.IsStored() && !c.Stored) {
 		return nil
 	}
 	adapter := plan.FindAdapter(c.Adapters, split.Dataset)
