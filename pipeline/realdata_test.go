@@ -228,6 +228,15 @@ func (c realCorpus) checkRenamedFiles(t *testing.T) {
 
 			got := ct.Build(t, options(), ct.Files{"x_test.txt": string(text)}.Write(t))
 			assertEqual(t, "dataset", got.Records[0].Dataset, test.wantDataset)
+
+			// Whole files are known by their checksums. Of CBT there are only the first lines.
+			want := []string{"CC BY 3.0", "en"}
+			if test.wantDataset == "cbt" {
+				want = []string{"not known", "und"}
+			} else if strings.Contains(test.file, "/hn/") {
+				want[1] = "hi-Latn"
+			}
+			assertEqual(t, "licence and locale", []string{got.Corpus.Manifest.Datasets[0].License, got.Records[0].Locale}, want)
 		})
 	}
 }

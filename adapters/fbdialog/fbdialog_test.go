@@ -49,3 +49,31 @@ func ExampleNew() {
 	fmt.Println(m.Certainty == adapters.Possible)
 	// Output: true
 }
+
+func TestAnEpisodeStartsWhereTheIDDoesNotRise(t *testing.T) {
+	const text = "0 a\tb\n0 c\n1 d\te\n4 f\tg\n3 h\ti\n1 j\tk\n"
+	built := corpustest.Build(t, options(""), corpustest.Files{"shop-dev.txt": text}.Write(t))
+
+	var episodes []string
+	for _, record := range built.Records {
+		episodes = append(episodes, fmt.Sprintf("%d turns %s", len(record.Dialog), record.Extra))
+	}
+	corpustest.Equal(t, episodes, `["2 turns {\"line_ids\":[0]}", "5 turns {\"line_ids\":[0,1,4]}",
+		"2 turns {\"line_ids\":[3]}", "2 turns "]`)
+	corpustest.Equal(t, built.Rules(), `"line-id line-id"`)
+}
+
+func TestADomainKnowledgeAndEntities(t *testing.T) {
+	const text = "#boats#\n0 skiff oars two\n0 punt pole one\n1 how many oars\ttwo\t['two']\n\n#tides#\n1 when\tnoon\t[]\n"
+	records := corpustest.Build(t, options(""), corpustest.Files{"dev.txt": text}.Write(t)).Records
+
+	corpustest.Equal(t, []any{records[0].Domain, records[1].Domain}, `[["boats"], ["tides"]]`)
+	corpustest.Equal(t, records[0].Knowledge.Text, `"skiff oars two\npunt pole one"`)
+	corpustest.Equal(t, records[0].Dialog[1], `{"roles": ["SYSTEM"], "utterance": "two", "line_id": 1,
+		"tasks": ["DCRG"], "answers": ["two"], "answer_kind": "one", "extra": {"entities": "['two']"}}`)
+}
+
+func TestAnEpisodeOfKnowledgeAloneIsCutOff(t *testing.T) {
+	files := corpustest.Files{"dev.txt": "#boats#\n1 a\tb\n#boats#\n0 skiff oars two\n"}
+	_ = corpustest.Fails(t, options(""), files.Write(t), ":3: error[cut-off]")
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/fbformat"
+	"github.com/babizoo/babizoo/adapters/internal/tsv"
 )
 
 // Recognize is never sure, since the files of most other adapters fit this format too.
@@ -57,7 +58,8 @@ func placeholderLabel(withTabs []adapters.Line) string {
 	}
 	label := withTabs[0].Field(1)
 	for _, line := range withTabs {
-		if line.Field(1) != label || line.Field(3) == "" || strings.Contains(line.Field(3), label) {
+		candidates := tsv.SplitList(line.Field(3))
+		if line.Field(1) != label || len(candidates) < 2 || strings.Contains(line.Field(3), label) {
 			return ""
 		}
 	}

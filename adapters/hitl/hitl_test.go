@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/adapters/hitl"
 	"github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
@@ -34,6 +35,24 @@ func TestWithRewardsOnlyRewardedAnswersAreGold(t *testing.T) {
 		{"roles": ["SYSTEM"], "utterance": "1987", "line_id": 3, "tasks": ["QA"],
 			"answers": ["1987"], "answer_kind": "one"},
 		{"roles": ["TEACHER"], "utterance": "yes", "line_id": 4, "tasks": ["FB"], "reward": 1}]`)
+}
+
+func TestTheReleasesOtherFiles(t *testing.T) {
+	const feedback = "1 who?\tCy\t0\n2 no\t\t0\n"
+	built := corpustest.Build(t, pipeline.Options{Adapters: builtin.Adapters()}, corpustest.Files{
+		"turk_data/qa-train.txt":                                "1 who?\tAnn\n",
+		"turk_data/qa-train-1k.txt":                             "1 who?\tBo\n",
+		"turk_data/real_rbi-r=0.5-memnn-feedback-train-10k.txt": feedback,
+	}.Write(t))
+
+	var ids []string
+	for _, record := range built.Records {
+		ids = append(ids, record.ID)
+	}
+	corpustest.Equal(t, ids,
+		`["hitl/mturkwikimovies/train/0", "hitl/mturkwikimovies-1k/train/0", "hitl/real_rbi-r0.5/train/0"]`)
+	corpustest.Equal(t, built.Findings[0].Message,
+		`"hitl/mturkwikimovies/train has 1 answer, but the published count is 66,307"`)
 }
 
 func ExampleNew() {

@@ -9,7 +9,9 @@ package table
 
 import (
 	"bufio"
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 
@@ -17,8 +19,12 @@ import (
 	"github.com/babizoo/babizoo/adapters/adapterkit"
 )
 
-// headBytes is how much of a file is searched for its header.
-const headBytes = 64 << 10
+const (
+	// headBytes is how much of a file is searched for its header.
+	headBytes = 64 << 10
+	// maxHeadBytes is how far that may go for the keys of a first object that is longer.
+	maxHeadBytes = 16 << 20
+)
 
 // New returns the adapter of the dataset "table".
 func New() adapters.Adapter {
@@ -57,9 +63,8 @@ func (adapter) ReadRecords(
 	if err != nil {
 		return err
 	}
-	text := bufio.NewReaderSize(in.Text, headBytes)
-	head, err := text.Peek(headBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
+	text, head, err := peekHead(in.Text, m.Layout != adapters.Lines)
+	if err != nil {
 		return err
 	}
 
@@ -76,4 +81,25 @@ func (adapter) ReadRecords(
 		return err
 	}
 	return f.emitRecords(rows)
+}
+
+// peekHead returns the start of a file, and a reader of all of it.
+func peekHead(in io.Reader, isJSON bool) (io.Reader, []byte, error) {
+	const growth = 4
+	for size := headBytes; ; size *= growth {
+		text := bufio.NewReaderSize(in, size)
+		head, err := text.Peek(size)
+		if errors.Is(err, io.EOF) {
+			return text, head, nil
+		}
+		if err != nil || !isJSON || size >= maxHeadBytes || !endsInFirstObject(head) {
+			return text, head, err
+		}
+		in = text
+	}
+}
+
+func endsInFirstObject(head []byte) bool {
+	first := bytes.NewReader(bytes.TrimLeft(head, "[ \t\r\n"))
+	return errors.Is(json.NewDecoder(first).Decode(new(struct{})), io.ErrUnexpectedEOF)
 }

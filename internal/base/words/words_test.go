@@ -20,6 +20,8 @@ func TestBoundary(t *testing.T) {
 		{name: "between two marks", text: "?!", offset: 1, want: true},
 		{name: "between two letters", text: "aë", offset: 1},
 		{name: "between an underscore and a digit", text: "_1", offset: 1},
+		{name: "before a vowel sign", text: "का", offset: len("क")},
+		{name: "after an emoji's selector", text: "\u2764\ufe0fa", offset: len("\u2764\ufe0f"), want: true},
 		{name: "inside a character", text: "€", offset: 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {

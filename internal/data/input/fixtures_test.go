@@ -81,7 +81,11 @@ func zipOf(t *testing.T, members ...member) string {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
 	for _, m := range members {
-		out, err := w.CreateHeader(&zip.FileHeader{Name: m.name, Method: zip.Store})
+		header := &zip.FileHeader{Name: m.name, Method: zip.Store}
+		if m.linkType != 0 {
+			header.SetMode(os.ModeSymlink)
+		}
+		out, err := w.CreateHeader(header)
 		must(t, err)
 		_, err = io.WriteString(out, m.content)
 		must(t, err)

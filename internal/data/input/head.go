@@ -42,7 +42,7 @@ func newHead(raw []byte, isWhole bool) Head {
 var numberedStart = regexp.MustCompile(`\A\s*(#[^\n]*#\s+)?\d+ `)
 
 // SaysTooLittle reports whether the head ends before anything that shows a format: before the first field after a tab
-// in numbered lines, or within the first object of JSON.
+// in numbered lines, within the first object of JSON, or within the first line of any other text.
 func (h Head) SaysTooLittle() bool {
 	if h.IsWhole {
 		return false
@@ -53,7 +53,7 @@ func (h Head) SaysTooLittle() bool {
 
 	first := bytes.TrimLeft(h.Text, "[ \t\r\n")
 	if !bytes.HasPrefix(first, []byte("{")) {
-		return false
+		return !bytes.ContainsRune(first, '\n')
 	}
 	err := jsontext.NewDecoder(bytes.NewBuffer(first)).SkipValue()
 	return errors.Is(err, io.ErrUnexpectedEOF)

@@ -114,7 +114,8 @@ func TestHead(t *testing.T) {
 		{name: "lacks the mark", content: "\ufeff1 a\n", want: "1 a\n"},
 		{name: "is decoded", content: "\xff\xfea\x00\r\x00b\x00", want: "a\nb"},
 		{name: "ends with a whole line", content: strings.Repeat(line, 1000), want: strings.Repeat(line, 655)},
-		{name: "keeps the start of one long line", content: longLine, want: longLine[:headBytes]},
+		{name: "goes on to the end of a long line", content: longLine, want: longLine},
+		{name: "stays short past the limit", content: strings.Repeat("x", 17<<20), want: longLine[:headBytes]},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

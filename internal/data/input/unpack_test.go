@@ -2,6 +2,9 @@ package input_test
 
 import (
 	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -20,6 +23,7 @@ const bzippedHello = "\x42\x5a\x68\x39\x31\x41\x59\x26\x53\x59\xf3\x93\x5c\xc6\x
 
 func TestFindUnpacks(t *testing.T) {
 	one := member{name: "a/one.txt", content: hello}
+	zeros := strings.Repeat("\x00", 9000)
 
 	tests := []struct {
 		name    string
@@ -36,6 +40,33 @@ func TestFindUnpacks(t *testing.T) {
 		{name: "twice.gz", content: gzipOf(t, gzipOf(t, hello)), want: map[string]string{"twice.gz": hello}},
 		{name: "x.tar", content: tarOf(t, one), want: map[string]string{"x.tar:a/one.txt": hello}},
 		{name: "x.tgz", content: gzipOf(t, tarOf(t, one)), want: map[string]string{"x.tgz:a/one.txt": hello}},
+		{name: "two.gz", content: gzipOf(t, "a") + gzipOf(t, "b"), want: map[string]string{"two.gz": "ab"}},
+		{name: "padded.tgz", content: gzipOf(t, tarOf(t, one)) + zeros, want: map[string]string{"padded.tgz:a/one.txt": hello}},
+		{name: "one-zero.gz", content: gzipOf(t, hello) + "\x00", want: map[string]string{"one-zero.gz": hello}},
+		{name: "padded.zst", content: zstdOf(t, hello) + zeros, want: map[string]string{"padded.zst": hello}},
+		{name: "padded.bz2", content: bzippedHello + zeros, want: map[string]string{"padded.bz2": hello}},
+		{
+			name: "folders.tar",
+			content: tarOf(t,
+				member{name: "c", content: "b", linkType: tar.TypeSymlink},
+				member{name: "b", content: "a/", linkType: tar.TypeSymlink},
+				one,
+				member{name: "a/up", content: "..", linkType: tar.TypeSymlink},
+				member{name: "circle", content: "circle", linkType: tar.TypeSymlink},
+				member{name: "through.txt", content: "c/one.txt", linkType: tar.TypeSymlink},
+			),
+			want: map[string]string{
+				"folders.tar:a/one.txt":   hello,
+				"folders.tar:b/one.txt":   hello,
+				"folders.tar:c/one.txt":   hello,
+				"folders.tar:through.txt": hello,
+			},
+		},
+		{
+			name:    "links.zip",
+			content: zipOf(t, member{name: "b", content: "a", linkType: tar.TypeSymlink}, one),
+			want:    map[string]string{"links.zip:a/one.txt": hello, "links.zip:b/one.txt": hello},
+		},
 		{name: "x.zip", content: zipOf(t, one), want: map[string]string{"x.zip:a/one.txt": hello}},
 		{
 			name:    "nested.tar",
@@ -109,6 +140,8 @@ func TestFindReportsADamagedArchiveAsOneFault(t *testing.T) {
 		{name: "tar cut between members", content: whole[:2*blockSize], wantRule: "archive"},
 		{name: "two tars in one file", content: whole + whole, wantRule: "archive"},
 		{name: "gzip without its checksum", content: gzipped[:len(gzipped)-8], wantRule: "archive"},
+		{name: "gzip with data after its padding", content: gzipped + "\x00\x00x", wantRule: "archive"},
+		{name: "gzip cut in its second header", content: gzipped + gzipped[:5], wantRule: "archive"},
 		{name: "zip without its index", content: zipOf(t, first, second)[:blockSize], wantRule: "archive"},
 		{name: "zip with a changed byte", content: changedZip, wantRule: "archive"},
 		{name: "three archives deep", content: inTar(inTar(inTar(hello))), wantRule: "limit"},
@@ -132,6 +165,21 @@ func TestFindReportsADamagedArchiveAsOneFault(t *testing.T) {
 				t.Errorf("the fault is in %q, want %q", fault.File, path)
 			}
 		})
+	}
+}
+
+func TestASoundArchiveThatCannotBeReadIsNotCalledDamaged(t *testing.T) {
+	var bzipped bytes.Buffer
+	archive := zip.NewWriter(&bzipped)
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: "x.txt", Method: 12})
+	must(t, errors.Join(err, archive.Close()))
+	const longWindow = "\x28\xb5\x2f\xfd\x00\xa8" + "\x09\x00\x00a" // a header that asks for 2 GiB, and one block
+
+	for want, content := range map[string]string{"bzip2": bzipped.String(), "--long=31": longWindow} {
+		fault := findOne(t, newFinder(t), content).Fault
+		if fault == nil || !strings.Contains(fault.Message, want) || strings.Contains(fault.Message, "damaged") {
+			t.Errorf("got the fault %v, want one that names %s", fault, want)
+		}
 	}
 }
 

@@ -40,3 +40,9 @@ func Equal(t testing.TB, got any, want string) {
 		t.Errorf("got %s\n(-want +got):\n%s", gotText, cmp.Diff(wantValue, gotValue))
 	}
 }
+
+// Same checks that two values have the same JSON form.
+func Same(t testing.TB, got, want any) {
+	t.Helper()
+	Equal(t, got, string(schematest.Marshal(t, want)))
+}

@@ -18,6 +18,8 @@ func TestTokenize(t *testing.T) {
 		{name: "final sigma", text: "Is Zoë in the ΟΔΟΣ ?", want: "is/zoë/in/οδο\u03c2"},
 		{name: "underscores and digits", text: "option: resto_a_2stars.", want: "option/:/resto_a_2stars"},
 		{name: "runs of punctuation", text: "so , `` what ?!", want: "so/, ``/what/?!"},
+		{name: "vowel signs", text: "किताब मेज़ पर है.", want: "किताब/मेज़/पर/है"},
+		{name: "a joiner", text: "می\u200cروم", want: "می\u200cروم"},
 		{name: "only a full stop", text: ".", want: ""},
 	}
 	for _, test := range tests {

@@ -24,7 +24,7 @@ func remarkOn(ctx context.Context, file *inputFile, head input.Head) string {
 	if !ok {
 		return ""
 	}
-	if t := tryHead(ctx, other, file, head.Text, head.IsWhole); t.hasFailed || !t.hasExamples {
+	if t := tryHead(ctx, other, file, head); t.hasFailed || !t.hasExamples {
 		return ""
 	}
 	return fmt.Sprintf("read as %s. --dataset %s fits too, and %s", best[0].name, doubt.Dataset, doubt.Difference)

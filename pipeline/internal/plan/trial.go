@@ -9,6 +9,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/internal/data/findings"
+	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/internal/data/scan"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -19,6 +20,8 @@ type trial struct {
 	claim
 	// misfit is the first finding, be it only a warning, or nil.
 	misfit *unified.Finding
+	// goodUntil is the line on which the first faulty record starts.
+	goodUntil int
 	// hasFailed says that there was an error, and hasExamples that some record was an example of a task.
 	hasFailed, hasExamples bool
 }
@@ -26,9 +29,8 @@ type trial struct {
 // fits reports whether the adapter has read the start of the file without complaint, and made something of it.
 func (t trial) fits() bool { return t.misfit == nil && t.hasExamples }
 
-// tryHead reads a file's head as a claim says. isWhole says that the head is all of the file. If it is not, a fault at its
-// end does not count.
-func tryHead(ctx context.Context, c claim, file *inputFile, head []byte, isWhole bool) (t trial) {
+// tryHead reads a file's head as a claim says. Unless that is all of the file, a fault at its end does not count.
+func tryHead(ctx context.Context, c claim, file *inputFile, head input.Head) (t trial) {
 	t.claim = c
 	c.Dataset = cmp.Or(c.Dataset, c.name)
 	c.Format = cmp.Or(c.Format, c.name)
@@ -42,16 +44,16 @@ func tryHead(ctx context.Context, c claim, file *inputFile, head []byte, isWhole
 	sink := &trialSink{trial: &t}
 	var err error
 	if reader, ok := c.adapter.(adapters.RecordReader); ok {
-		in := adapters.Input{Path: file.Path, Text: bytes.NewReader(head), SideFiles: noSideFiles{}}
+		in := adapters.Input{Path: file.Path, Text: bytes.NewReader(head.Text), SideFiles: noSideFiles{}}
 		err = reader.ReadRecords(ctx, c.Match, in, sink.add)
 	} else {
-		err = sink.parse(ctx, c, head)
+		err = sink.parse(ctx, c, head.Text)
 	}
 
 	if errors.Is(err, errTrialIsOver) {
 		return t
 	}
-	if isWhole || sink.items == 0 || (sink.items == 1 && !t.hasExamples) {
+	if head.IsWhole || sink.items == 0 || (sink.items == 1 && !t.hasExamples) {
 		sink.settle()
 		sink.fail(err)
 	}
@@ -121,6 +123,7 @@ func (s *trialSink) fail(err error) {
 		return
 	}
 	s.trial.hasFailed = true
+	s.trial.goodUntil = s.last.Line
 	s.trial.misfit = &findings.All(err)[0]
 }
 
