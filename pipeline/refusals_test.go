@@ -22,6 +22,8 @@ func TestARefusalNamesTheNearestFormatAndTheCause(t *testing.T) {
 		{"no replies", "1 hi\t\n2 bye\t\n", []string{"fbdialog", "no line at its start has a reply"}},
 		{"no IDs", "who rowed the skiff\tOlga\n", []string{"no IDs", "babizoo.yaml", "{user: 1, reply: 2}"}},
 		{"ParlAI's fields without tabs", "text:hi labels:hello\n", []string{"parlai", "line 1", "a tab is missing"}},
+		{"no-break spaces", "1 A.\n2 B.\n3\u00a0Who?\tA\t1\n", []string{"line 3", "no-break space"}},
+		{"a spreadsheet's quotes", "\"1 hi\"\t\"hello\"\n", []string{"fbdialog", "line 1", "a spreadsheet may have put quotes"}},
 		{"prose", "It was a long night.\n", []string{"first line has no ID"}},
 		{"a faulty story", story + "1 A.\n2 Who?\tA\t5\n", []string{":4: error[supporting-fact]", "read as babi"}},
 		{"a cloze test without answers", cloze("?") + cloze("?"), []string{"seems to have no gold answers"}},

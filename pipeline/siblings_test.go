@@ -138,12 +138,14 @@ func TestPunctuationDoesNotDecideTheFormat(t *testing.T) {
 	}{
 		{"a story", "1 Olga rows.\n2 Olga rests.\n3 Who rests?\tOlga\t2\n", "babi", "fbdialog"},
 		{"a story that cites its first line", "1 Olga rows.\n2 Who rows?\tOlga\t1\n", "babi", "fbdialog"},
+		{"a story that pandas has saved", "1 Olga rows.\n2 Olga rests.\n3 Who rests?\tOlga\t2.0\n", "babi", "fbdialog"},
+		{"a reward that could be a fact", "1 Olga rows.\n2 Who rows?\tOlga\t1.0\n", "fbdialog", "babi"},
 		{"a story without facts", "1 Olga rows.\n2 Who rows today?\tOlga\n", "babi", "fbdialog"},
 		{"a story in Chinese", "1 奥尔加去了码头。\n2 奥尔加在哪里？\t码头\t1\n", "babi", "fbdialog"},
 		{"a story that counts from 0", "0 Olga rows.\n1 Who rows?\tOlga\t0\n", "babi", "fbdialog"},
 		{"a dialog with a persona", "1 I row.\n2 How are you?\tI am well, and you?\n", "fbdialog", "babi"},
 		{"a dialog with rewards", "1 I row.\n2 Who rows?\tOlga\t0.5\n", "fbdialog", ""},
-		{"a lesson", "1 Who rows?\tOlga\t0\n2 Right.\t\t1\n", "dbll", "fbdialog"},
+		{"a lesson", "1 Who rows?\tOlga\t0\n2 Right.\t\t1.0\n", "dbll", "fbdialog"},
 		{"a dialog", "1 Hello.\tGood day.\n2 Bye.\tSo long.\n", "fbdialog", ""},
 	}
 	withoutPunctuation := strings.NewReplacer(".\n", "\n", ".\t", "\t", "?", "", "。", "", "？", "")

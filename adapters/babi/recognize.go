@@ -1,10 +1,10 @@
 package babi
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
@@ -19,9 +19,6 @@ const (
 	// unanswered is for a file whose first questions all lack their answers.
 	unanswered = "unanswered"
 )
-
-// numberList matches whole numbers with spaces or commas between them.
-var numberList = regexp.MustCompile(`^\d+([ ,]+\d+)*$`)
 
 func (adapter) Verify(sha256 string) (locale string, isOwn bool) {
 	return origin.Verify(dataset, sha256)
@@ -88,12 +85,12 @@ func newSample(lines []adapters.Line) sample {
 
 // mayBeTagged reports whether a line has nothing but numbers after its text.
 func mayBeTagged(line adapters.Line) bool {
-	return line.Width() == 2 && numberList.MatchString(line.Fields[1])
+	return line.Width() == 2 && isIDList(line.Fields[1])
 }
 
 // hasTags tells numbers that are tags from those that answer a question such as "How many?".
 func (s sample) hasTags() bool {
-	hasWordAsAnswer := func(line adapters.Line) bool { return line.Width() > 1 && !numberList.MatchString(line.Fields[1]) }
+	hasWordAsAnswer := func(line adapters.Line) bool { return line.Width() > 1 && !isIDList(line.Fields[1]) }
 	hasNumberAsAnswer := func(line adapters.Line) bool { return line.Width() > 2 && !hasWordAsAnswer(line) }
 
 	switch {
@@ -130,34 +127,41 @@ func (s sample) looksLikeStories() bool {
 		return false
 	}
 	if !s.citesFacts {
-		return adapterkit.Mostly(s.questions, hasShortAnswer)
+		return isMajority(s.questions, hasShortAnswer)
 	}
 
 	// Rewards are numbers too, but are not the IDs of earlier lines for long. A few faulty questions do not count
 	// against the file, so that each gets its error.
-	citing := 0
-	for _, question := range s.questions {
-		if s.citesEarlierLines(question) {
-			citing++
+	hasNoReward := func(question adapters.Line) bool { return !s.hasReward(question) }
+	return isMajority(s.questions, s.citesEarlierLines) && adapterkit.Mostly(s.questions, hasNoReward)
+}
+
+// isMajority reports whether there are lines, and at least half of them fit.
+func isMajority(lines []adapters.Line, fits func(adapters.Line) bool) bool {
+	count := 0
+	for _, line := range lines {
+		if fits(line) {
+			count++
 		}
 	}
-	hasNoReward := func(question adapters.Line) bool { return !s.hasReward(question) }
-	return 2*citing >= len(s.questions) && adapterkit.Mostly(s.questions, hasNoReward)
+	return count > 0 && 2*count >= len(lines)
 }
 
 // hasShortAnswer tells a question about a story from a turn of a dialog, whose reply is a sentence.
 func hasShortAnswer(question adapters.Line) bool {
 	const maxWords = 3
 	answer := question.Fields[1]
-	return question.Width() == 2 && len(answer) < len(question.Fields[0]) && len(strings.Fields(answer)) <= maxWords
+	isShorter := utf8.RuneCountInString(answer) < utf8.RuneCountInString(question.Fields[0])
+	return question.Width() == 2 && isShorter && len(strings.Fields(answer)) <= maxWords
 }
 
 func (s sample) citesEarlierLines(question adapters.Line) bool {
-	if question.Width() != 3 || !numberList.MatchString(question.Fields[2]) {
+	isUsualReward := question.Field(2) == "1.0"
+	if question.Width() != 3 || !isIDList(question.Fields[2]) || isUsualReward {
 		return false
 	}
 	for text := range strings.FieldsFuncSeq(question.Fields[2], separatesIDs) {
-		if id, _ := strconv.Atoi(text); id < s.lines[0].ID || id >= question.ID {
+		if id, _ := parseID(text); id < s.lines[0].ID || id >= question.ID {
 			return false
 		}
 	}
@@ -167,8 +171,6 @@ func (s sample) citesEarlierLines(question adapters.Line) bool {
 // hasReward reports whether a line's third field is a number that can be no line's ID, or has a fourth after it.
 func (s sample) hasReward(question adapters.Line) bool {
 	number, err := strconv.ParseFloat(question.Field(2), 64)
-	isID := number >= float64(s.lines[0].ID) && numberList.MatchString(question.Field(2))
+	isID := number >= float64(s.lines[0].ID) && isIDList(question.Field(2))
 	return question.Width() > 3 || (err == nil && !isID)
 }
-
-func separatesIDs(r rune) bool { return r == ' ' || r == ',' }

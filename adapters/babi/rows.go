@@ -95,7 +95,7 @@ func readLine(id int, field func(key string) *adapterkit.Value) adapters.Line {
 	}
 	cited := strings.Join(facts, " ")
 	// The loader takes a line's last field for its facts, and in the -nosf folders that is the answer.
-	if cited == answer && !numberList.MatchString(cited) {
+	if cited == answer && !isIDList(cited) {
 		cited = ""
 	}
 

@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -206,11 +205,11 @@ func (p *parser) supportingTurns(earlier []unified.Turn, question adapters.Line)
 
 	var indices []int
 	for text := range strings.FieldsFuncSeq(cited, separatesIDs) {
-		id, err := strconv.Atoi(text)
+		id, ok := parseID(text)
 		if p.countsFromZero {
 			id++
 		}
-		if err != nil || id < 1 {
+		if !ok || id < 1 {
 			return nil, fail("supporting fact %.40q is not a line ID", text)
 		}
 		if id >= question.ID {

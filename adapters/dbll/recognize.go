@@ -3,6 +3,7 @@ package dbll
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
@@ -72,5 +73,6 @@ func certaintyOf(lines []adapters.Line) adapters.Certainty {
 }
 
 func looksLikeLesson(line adapters.Line) bool {
-	return line.Width() == lineFields && (line.Fields[2] == "0" || line.Fields[2] == "1")
+	reward, err := strconv.ParseFloat(line.Field(2), 64)
+	return line.Width() == lineFields && err == nil && (reward == 0 || reward == 1)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
+	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/internal/data/scan"
 )
@@ -27,7 +28,7 @@ const unknownFile = "neither its name nor its content is that of a known dataset
 func whyUnrecognized(ctx context.Context, file *inputFile, start input.Head) string {
 	head := bytes.TrimSpace(start.Text)
 	numbered := scan.Sample(start.Text, adapters.Episodes)
-	hasTabs := slices.ContainsFunc(numbered, func(line adapters.Line) bool { return len(line.Fields) > 1 })
+	hasTabs := bytes.ContainsRune(start.Text, '\t')
 	switch {
 	case len(head) == 0:
 		return "empty"
@@ -56,6 +57,8 @@ func whyUnrecognized(ctx context.Context, file *inputFile, start input.Head) str
 			`has an object for each record, on a line or in a list at the top, with keys such as "messages" or "question"`
 	case isJSON || hasFields || len(numbered) > 0:
 		return "no format fits it" + describeNearest(trials)
+	case idStart.Match(firstLine):
+		return "no format fits it" + describeNearest([]trial{tryAsDialogs(start)})
 	case bytes.ContainsRune(firstLine, '\t'):
 		return `its lines have tabs, but no IDs such as the 1 in "1 Hello"` + describeNearest(trials)
 	}
@@ -68,6 +71,21 @@ func hasSeveralObjects(head []byte) bool {
 }
 
 var objectList = regexp.MustCompile(`\A\[\s*\{`)
+
+// idStart matches a line that was meant to start with an ID, though it may be in quotes or have a no-break space.
+var idStart = regexp.MustCompile(`\A"?\d+[ \x{a0}]`)
+
+// tryAsDialogs finds the first line without an ID, in a file that has too many of those for any adapter to claim it.
+func tryAsDialogs(start input.Head) trial {
+	t := trial{hasFailed: true}
+	t.name = generalDialogs
+	scanner := scan.New(bytes.NewReader(start.Text), adapters.Match{Layout: adapters.Episodes}, scan.Position{Line: 1})
+	for t.misfit == nil && scanner.Scan() {
+		_, err := scanner.Block()
+		t.misfit = findings.As(err)
+	}
+	return t
+}
 
 // tryAll tries the claims on a file. That of the most general format comes first.
 func tryAll(ctx context.Context, file *inputFile, start input.Head) []trial {
