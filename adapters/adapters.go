@@ -30,8 +30,8 @@ type Needer interface {
 	Needs(m Match) []Need
 }
 
-// Verifier is an Adapter that knows its dataset's files by their checksums. So a copy under another name, or on standard
-// input, is no sibling.
+// Verifier is an Adapter that knows its dataset's files by their checksums. So a copy under another name, or on
+// standard input, is no sibling.
 type Verifier interface {
 	// Verify reports whether a SHA-256, in lower-case hex, is that of one of the dataset's files, and gives its locale.
 	Verify(sha256 string) (locale string, isOwn bool)

@@ -30,8 +30,8 @@ type Match struct {
 	// a translation, say. Such a file does not get the licence, the citation or the published counts, and unless it is
 	// JSON its records get the locale "und". A wrapper that gives an adapter another name has no siblings.
 	//
-	// The pipeline also sets it for a file that --dataset gives to an adapter with a Collection. It clears it for a file
-	// whose checksum is that of one of the Archives, or is known to a Verifier.
+	// The pipeline also sets it for a file that --dataset gives to an adapter with a Collection. It clears it for a
+	// file whose checksum is that of one of the Archives, or is known to a Verifier.
 	SiblingOf string
 	// Doubt is set where the file's content may fit another dataset too.
 	Doubt Doubt

@@ -121,9 +121,12 @@ func TestSplitsAndShardsInNames(t *testing.T) {
 			want:  []string{"dialogzoo/z/train 2"},
 		},
 		{
-			name:  "folders of one name",
-			files: ct.Files{"shop/data/train.csv": "question,answer\na,b\n", "bank/data/train.csv": "question,answer\nc,d\n"},
-			want:  []string{"table/bank-data/train 1", "table/shop-data/train 1"},
+			name: "folders of one name",
+			files: ct.Files{
+				"shop/data/train.csv": "question,answer\na,b\n",
+				"bank/data/train.csv": "question,answer\nc,d\n",
+			},
+			want: []string{"table/bank-data/train 1", "table/shop-data/train 1"},
 		},
 		{
 			name:      "the folder against the name",

@@ -236,7 +236,8 @@ func (c realCorpus) checkRenamedFiles(t *testing.T) {
 			} else if strings.Contains(test.file, "/hn/") {
 				want[1] = "hi-Latn"
 			}
-			assertEqual(t, "licence and locale", []string{got.Corpus.Manifest.Datasets[0].License, got.Records[0].Locale}, want)
+			claims := []string{got.Corpus.Manifest.Datasets[0].License, got.Records[0].Locale}
+			assertEqual(t, "licence and locale", claims, want)
 		})
 	}
 }

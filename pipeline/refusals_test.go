@@ -17,13 +17,21 @@ func TestARefusalNamesTheNearestFormatAndTheCause(t *testing.T) {
 		name, text string
 		want       []string
 	}{
-		{"words for rewards", "1 hi\thello\n2 bye\tso long\tgood\n", []string{"fbdialog", "line 2", `"good" is not a number`}},
+		{
+			"words for rewards",
+			"1 hi\thello\n2 bye\tso long\tgood\n",
+			[]string{"fbdialog", "line 2", `"good" is not a number`},
+		},
 		{"too many fields", "1 a\tb\t\tc\td\n", []string{"fbdialog", "line 1", "more fields"}},
 		{"no replies", "1 hi\t\n2 bye\t\n", []string{"fbdialog", "no line at its start has a reply"}},
 		{"no IDs", "who rowed the skiff\tOlga\n", []string{"no IDs", "babizoo.yaml", "{user: 1, reply: 2}"}},
 		{"ParlAI's fields without tabs", "text:hi labels:hello\n", []string{"parlai", "line 1", "a tab is missing"}},
 		{"no-break spaces", "1 A.\n2 B.\n3\u00a0Who?\tA\t1\n", []string{"line 3", "no-break space"}},
-		{"a spreadsheet's quotes", "\"1 hi\"\t\"hello\"\n", []string{"fbdialog", "line 1", "a spreadsheet may have put quotes"}},
+		{
+			"a spreadsheet's quotes",
+			"\"1 hi\"\t\"hello\"\n",
+			[]string{"fbdialog", "line 1", "a spreadsheet may have put quotes"},
+		},
 		{"prose", "It was a long night.\n", []string{"first line has no ID"}},
 		{"a faulty story", story + "1 A.\n2 Who?\tA\t5\n", []string{":4: error[supporting-fact]", "read as babi"}},
 		{"a cloze test without answers", cloze("?") + cloze("?"), []string{"seems to have no gold answers"}},
@@ -99,9 +107,19 @@ func TestAHeadThatSaysTooLittleIsReadOn(t *testing.T) {
 		{"a story", "x_train.txt", statements.String() + "3001 Who rows?\tOlga\t3000\n", "babi"},
 		{"a first turn", "x_train.txt", "1 " + long + "\thello\n", "fbdialog"},
 		{"ParlAI's first field", "x_train.txt", "text:" + long + "\tlabels:hello\tepisode_done:True\n", "parlai"},
-		{"knowledge", "x_train.jsonl", `{"knowledge": {"type": "text", "value": "` + long + `"}, ` + dialogZooLine("a")[1:], "dialogzoo"},
+		{
+			"knowledge",
+			"x_train.jsonl",
+			`{"knowledge": {"type": "text", "value": "` + long + `"}, ` + dialogZooLine("a")[1:],
+			"dialogzoo",
+		},
 		{"a system prompt", "x_train.jsonl", `{"system": "` + long + `", ` + chatLine[1:], "chat"},
-		{"a table's first column", "x_train.json", `[{"notes": "` + long + `", "question": "a", "answer": "b"}]`, "table"},
+		{
+			"a table's first column",
+			"x_train.json",
+			`[{"notes": "` + long + `", "question": "a", "answer": "b"}]`,
+			"table",
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/babi"
+	"github.com/babizoo/babizoo/internal/base/table"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
 	"github.com/babizoo/babizoo/pipeline"
 )
@@ -108,7 +109,8 @@ func TestOnlyADatasetsOwnFilesGetItsLicenceAndLocale(t *testing.T) {
 
 func TestASiblingStaysOneInJSONL(t *testing.T) {
 	t.Parallel()
-	exported := mustBuild(t, withBuiltin(pipeline.Options{Format: "jsonl"}), ct.Files{"tales_train.txt": story}.Write(t))
+	source := ct.Files{"tales_train.txt": story}.Write(t)
+	exported := mustBuild(t, withBuiltin(pipeline.Options{Format: "jsonl"}), source)
 	got := ct.Build(t, options(), filepath.Join(exported, "records", "babi", "tales", "train-00000.jsonl"))
 	assertEqual(t, "claims", claimsOf(got), "babi; not known; und")
 }
@@ -128,6 +130,65 @@ func TestAnAdapterUnderAnotherNameKeepsItsClaims(t *testing.T) {
 	o := pipeline.Options{Adapters: []adapters.Adapter{ownStories{Adapter: babi.New()}}}
 	got := ct.Build(t, o, ct.Files{"tales_train.txt": story}.Write(t))
 	assertEqual(t, "claims", claimsOf(got), "ours; MIT; en")
+}
+
+// storyRow is a row of Hugging Face's babi_qa.
+type storyRow struct {
+	Story storyColumns `json:"story"`
+}
+
+type storyColumns struct {
+	ID            []string   `json:"id"`
+	Type          []int      `json:"type"`
+	Text          []string   `json:"text"`
+	SupportingIDs [][]string `json:"supporting_ids"`
+	Answer        []string   `json:"answer"`
+}
+
+// storyTable returns the story as a file of Hugging Face's, in a format of package table.
+func storyTable(t *testing.T, format string) string {
+	t.Helper()
+	var out strings.Builder
+	writer := table.NewWriter[storyRow](&out, format)
+	ct.Must(t, writer.Write(&storyRow{Story: storyColumns{
+		ID:            []string{"1", "2"},
+		Type:          []int{0, 1},
+		Text:          []string{"Zoë is in the den.", "Where is Zoë?"},
+		SupportingIDs: [][]string{{}, {"1"}},
+		Answer:        []string{"", "den"},
+	}}))
+	ct.Must(t, writer.Close())
+	return out.String()
+}
+
+func TestHuggingFacesParquetIsReadUnlessTheOriginalIsThere(t *testing.T) {
+	t.Parallel()
+	files := ct.Files{"en-qa1/train-00000-of-00001.parquet": storyTable(t, table.Parquet)}
+	copied := ct.Build(t, options(), files.Write(t))
+	assertEqual(t, "claims", claimsOf(copied), "babi; CC BY 3.0; en")
+
+	files["en/qa1_train.txt"] = story
+	both := ct.Build(t, options(), files.Write(t))
+	assertEqual(t, "ids", recordIDs(both.Records), recordIDs(copied.Records))
+	assertEqual(t, "turns", both.Records[0].Dialog, copied.Records[0].Dialog)
+	assertEqual(t, "the file", both.Records[0].Source.File, "qa1_train.txt")
+}
+
+// ownRows is a program's own adapter for Hugging Face's rows.
+type ownRows struct{ ownStories }
+
+func (o ownRows) Recognize(path string, head []byte) (adapters.Match, bool) {
+	m, ok := o.Adapter.Recognize(path, head)
+	m.Repack = false
+	return m, ok
+}
+
+func TestAProgramKeepsItsOwnAdapterForHuggingFacesRows(t *testing.T) {
+	t.Parallel()
+	o := options()
+	o.Adapters = append(o.Adapters, ownRows{ownStories{Adapter: babi.New()}})
+	got := ct.Build(t, o, ct.Files{"x_train.jsonl": storyTable(t, table.JSONL)}.Write(t))
+	assertEqual(t, "dataset", got.Records[0].Dataset, "ours")
 }
 
 func TestPunctuationDoesNotDecideTheFormat(t *testing.T) {
@@ -191,7 +252,8 @@ func TestVariantsAreWrittenBackAsTheyWere(t *testing.T) {
 			ct.Must(t, err)
 			assertEqual(t, "lines", ct.Fields(string(written)), ct.Fields(text))
 
-			validated, err := pipeline.Validate(t.Context(), []string{built.Folder}, pipeline.ValidateOptions{Options: options()})
+			validation := pipeline.ValidateOptions{Options: options()}
+			validated, err := pipeline.Validate(t.Context(), []string{built.Folder}, validation)
 			ct.Must(t, err)
 			assertEqual(t, "findings in the corpus", validated.Findings, nil)
 		})
@@ -212,11 +274,13 @@ func TestOnlyTheFirstOfSeveralLabelsIsLearned(t *testing.T) {
 
 func TestMemnetPicksOneNameOfAList(t *testing.T) {
 	t.Parallel()
-	built := mustBuild(t, options(), ct.Files{"full_qa_test.txt": "1 who acted?\tBo Ray, Ann Lee\n1 who wrote?\tCy\n"}.Write(t))
+	const questions = "1 who acted?\tBo Ray, Ann Lee\n1 who wrote?\tCy\n"
+	built := mustBuild(t, options(), ct.Files{"full_qa_test.txt": questions}.Write(t))
 	out, _ := mustLinearize(t, built, pipeline.LinearizeOptions{Format: "memnet", JSONL: true})
 	files := readFolder(t, filepath.Join(out, "memnet", "wikimovies", "full"))
 
-	ct.Equal(t, ct.JSONValues(t, files["candidates.jsonl"]), `[{"index": 0, "text": "Ann Lee", "tokens": ["ann", "lee"]},
+	ct.Equal(t, ct.JSONValues(t, files["candidates.jsonl"]), `[
+		{"index": 0, "text": "Ann Lee", "tokens": ["ann", "lee"]},
 		{"index": 1, "text": "Bo Ray", "tokens": ["bo", "ray"]}, {"index": 2, "text": "Cy", "tokens": ["cy"]}]`)
 	if rows := files["test-00000.jsonl"]; !strings.Contains(rows, `"answer":1,"answers":[1,0]}`) {
 		t.Errorf("got the rows %s, want both names as answers", rows)
@@ -230,7 +294,8 @@ func TestOurParlAIExportIsReadAgain(t *testing.T) {
 		"x/default_dev.txt": "1 a\\nb\tc|d\t1\tc|d|e\n",
 		"y/default_dev.txt": story,
 	}
-	exported, summary := mustLinearize(t, mustBuild(t, options(), files.Write(t)), pipeline.LinearizeOptions{Format: "parlai"})
+	built := mustBuild(t, options(), files.Write(t))
+	exported, summary := mustLinearize(t, built, pipeline.LinearizeOptions{Format: "parlai"})
 
 	got := ct.Build(t, options(), exported)
 	want := []string{"parlai/babi-default/validation 1", "parlai/fbdialog-default/validation 1", "parlai/qa1/train 2"}

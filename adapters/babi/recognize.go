@@ -76,11 +76,15 @@ func newSample(lines []adapters.Line) sample {
 
 	s.isTagged = s.hasTags()
 	for _, line := range lines {
-		if line.Width() > 1 && !(s.isTagged && mayBeTagged(line)) {
+		if !s.isStatement(line) {
 			s.questions = append(s.questions, line)
 		}
 	}
 	return s
+}
+
+func (s sample) isStatement(line adapters.Line) bool {
+	return line.Width() <= 1 || (s.isTagged && mayBeTagged(line))
 }
 
 // mayBeTagged reports whether a line has nothing but numbers after its text.
@@ -122,8 +126,7 @@ func (s sample) questionTexts() []string {
 }
 
 func (s sample) looksLikeStories() bool {
-	isStatement := func(line adapters.Line) bool { return line.Width() == 1 || (s.isTagged && mayBeTagged(line)) }
-	if !adapterkit.Mostly(s.openers, isStatement) || s.lines[0].ID > 1 {
+	if !adapterkit.Mostly(s.openers, s.isStatement) || s.lines[0].ID > 1 {
 		return false
 	}
 	if !s.citesFacts {

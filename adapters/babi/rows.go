@@ -11,7 +11,8 @@ import (
 	"github.com/babizoo/babizoo/adapters/internal/origin"
 )
 
-// Hugging Face's babi_qa has a row for each story, as JSON or Parquet. The story has a list for each field of its lines:
+// Hugging Face's babi_qa has a row for each story, as JSON or Parquet. The story has a list for each field of its
+// lines:
 //
 //	{"story": {"id": ["1", "2"], "type": [0, 1], "text": ["Ilse went to the mill.", "Where is Ilse?"],
 //	           "supporting_ids": [[], ["1"]], "answer": ["", "mill"]}}
@@ -108,7 +109,7 @@ func readLine(id int, field func(key string) *adapterkit.Value) adapters.Line {
 	case isQuestion:
 		line.Fields = []string{line.Text, answer, cited}
 	case answer != "" || cited != "":
-		kind.Failf("fields", "is %s, but the line has an answer or supporting facts, as only a question may", kind.Raw())
+		kind.Failf("fields", "is %s, but the line has an answer or facts, as only a question may", kind.Raw())
 	}
 	return line
 }

@@ -73,7 +73,7 @@ func (p *parser) Parse(story adapters.Block, sink adapters.Sink) error {
 		if p.isQuestion(line, line.ID == last.ID) {
 			return p.addQuestion(dialog, line, sink)
 		}
-		return p.addStatement(dialog, line, line.ID == last.ID)
+		return p.addStatement(dialog, line, line.ID == last.ID, sink)
 	})
 	if err != nil {
 		return err
@@ -105,7 +105,8 @@ func shiftIDs(lines []adapters.Line, sink adapters.Sink) error {
 // isQuestion goes by the tab, since a Hindi statement can hold a question mark. A tab with nothing after it may be a
 // spreadsheet's padding, so only then does the question mark decide.
 //
-// In a file with tags but without supporting facts, only its place at the end tells a question whose answer is a number.
+// In a file with tags but without supporting facts, only its place at the end tells a question whose answer is a
+// number.
 func (p *parser) isQuestion(line adapters.Line, endsStory bool) bool {
 	if p.note == tagged && mayBeTagged(line) {
 		return endsStory && !p.needsFacts
@@ -119,7 +120,7 @@ func (p *parser) isQuestion(line adapters.Line, endsStory bool) bool {
 // tagsKey is the key of a statement's numbers in its extra.
 const tagsKey = "tags"
 
-func (p *parser) addStatement(dialog *adapterkit.Builder, line adapters.Line, endsStory bool) error {
+func (p *parser) addStatement(dialog *adapterkit.Builder, line adapters.Line, endsStory bool, sink adapters.Sink) error {
 	if line.Width() > 1 {
 		statement := dialog.Add(unified.Narrator, line.Fields[0], line.ID)
 		tsv.Keep(statement, tagsKey, line.Fields[1])
@@ -134,11 +135,15 @@ func (p *parser) addStatement(dialog *adapterkit.Builder, line adapters.Line, en
 	if p.hasTabs && p.hasLostTab(line.Text, endsStory) {
 		return tsv.MissingTab(line, "a question, a tab and the answer")
 	}
+	if p.hasTabs && strings.HasSuffix(line.Text, "?") {
+		sink.Warn(line.Number, "missing-tab", "the line asks something but has no answer, and is read as a statement")
+	}
 	return nil
 }
 
 // hasLostTab reports whether what stands as a statement is a question that has lost its tabs or its answer. The
-// release's statements never ask anything. In other people's stories someone may, and a sentence then goes on to its end.
+// release's statements never ask anything. In other people's stories someone may, and a sentence then goes on to its
+// end.
 func (p *parser) hasLostTab(text string, endsStory bool) bool {
 	endsAsQuestion := strings.HasSuffix(text, "?")
 	goesOn := strings.Contains(text, "? ")

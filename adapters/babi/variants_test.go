@@ -40,6 +40,12 @@ func TestOtherPeoplesStories(t *testing.T) {
 		`{"Subset": "qa8", "Locale": "und", "Answers": ["left"], "Kind": "one", "Facts": [0, 1], "Span": null}`)
 }
 
+func TestAQuestionWithinOtherPeoplesStoryIsAStatement(t *testing.T) {
+	built := ct.Build(t, options(), ct.Files{"x_test.txt": "1 Will it rain?\n2 Piet rows\n3 Who?\tPiet\t2\n"}.Write(t))
+	ct.Equal(t, ct.Turns(built.Records[0])[0], `"NARRATOR: Will it rain?"`)
+	ct.Equal(t, built.Rules(), `"missing-tab"`)
+}
+
 func TestHuggingFacesRowsGiveTheSameTurnsAsText(t *testing.T) {
 	for _, c := range []struct{ name, folder, text, file, row string }{
 		{
@@ -47,7 +53,8 @@ func TestHuggingFacesRowsGiveTheSameTurnsAsText(t *testing.T) {
 			folder: "en-qa8",
 			text:   "1 Olga has an oar.\n2 What is Olga carrying?\toar,net\t1\n",
 			file:   "train-00000-of-00001.jsonl",
-			row: `{"story": {"id": ["1", "2"], "type": [0, 1], "text": ["Olga has an oar.", "What is Olga carrying?"],` +
+			row: `{"story": {"id": ["1", "2"], "type": [0, 1],` +
+				`"text": ["Olga has an oar.", "What is Olga carrying?"],` +
 				`"supporting_ids": [[], ["1"]], "answer": ["", "oar,net"]}}`,
 		},
 		{
@@ -56,7 +63,8 @@ func TestHuggingFacesRowsGiveTheSameTurnsAsText(t *testing.T) {
 			text:   "1 Olga has an oar.\n2 What is Olga carrying?\toar\n",
 			file:   "train/0000.jsonl",
 			row: `{"story": [{"id": 1, "type": "context", "text": "Olga has an oar.", "supporting_ids": []},` +
-				`{"id": 2, "type": "question", "text": "What is Olga carrying?", "supporting_ids": ["oar"], "answer": "oar"}]}`,
+				`{"id": 2, "type": "question", "text": "What is Olga carrying?",` +
+				`"supporting_ids": ["oar"], "answer": "oar"}]}`,
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {

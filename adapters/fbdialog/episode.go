@@ -26,7 +26,8 @@ func (p parser) Parse(episode adapters.Block, sink adapters.Sink) error {
 
 	facts := slices.IndexFunc(episode.Lines, func(line adapters.Line) bool { return line.ID > 0 || line.Width() > 1 })
 	if facts < 0 {
-		return unified.Errorf(first.Number, "cut-off", "the episode has nothing but a domain or knowledge: is it cut off?")
+		return unified.Errorf(first.Number, "cut-off",
+			"the episode has nothing but a domain or knowledge: is it cut off?")
 	}
 	// A single line with the ID 0, under no heading, is just the first of an episode that counts from 0.
 	if facts > 1 || (facts == 1 && hasHeading) {

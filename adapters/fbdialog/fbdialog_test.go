@@ -64,7 +64,8 @@ func TestAnEpisodeStartsWhereTheIDDoesNotRise(t *testing.T) {
 }
 
 func TestADomainKnowledgeAndEntities(t *testing.T) {
-	const text = "#boats#\n0 skiff oars two\n0 punt pole one\n1 how many oars\ttwo\t['two']\n\n#tides#\n1 when\tnoon\t[]\n"
+	const text = "#boats#\n0 skiff oars two\n0 punt pole one\n1 how many oars\ttwo\t['two']\n\n" +
+		"#tides#\n1 when\tnoon\t[]\n"
 	records := corpustest.Build(t, options(""), corpustest.Files{"dev.txt": text}.Write(t)).Records
 
 	corpustest.Equal(t, []any{records[0].Domain, records[1].Domain}, `[["boats"], ["tides"]]`)

@@ -54,7 +54,8 @@ func checkFields(line adapters.Line, names ...string) error {
 	switch {
 	case !lostTabs && !looksLikeID(subject):
 		return unified.Errorf(line.Number, "fact",
-			"%.40q is not an id, as of Freebase or Wikidata: if it is a title or header above the data, remove it", subject)
+			"%.40q is not an id, as of Freebase or Wikidata: if it is a title or header above the data, remove it",
+			subject)
 	case line.Width() < len(names):
 		return tsv.MissingTab(line, strings.Join(names, ", ")+", with tabs between them")
 	case line.Width() > len(names) || line.Fields[1] == "" || line.Fields[2] == "":

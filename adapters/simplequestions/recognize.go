@@ -70,7 +70,8 @@ func looksLikeFreebase(lines []adapters.Line, fields int) bool {
 	})
 }
 
-// looksLikeWikidata reports whether a line is a question about a fact of Wikidata, to which others have mapped the dataset.
+// looksLikeWikidata reports whether a line is a question about a fact of Wikidata, to which others have mapped the
+// dataset.
 func looksLikeWikidata(line adapters.Line) bool {
 	return line.Width() == questionFields && wikidataItem.MatchString(line.Fields[0]) &&
 		wikidataProperty.MatchString(line.Fields[1])

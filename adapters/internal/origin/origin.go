@@ -13,8 +13,8 @@ import (
 	"github.com/babizoo/babizoo/adapters"
 )
 
-// Mark returns the match of a file of an English dataset, with SiblingOf set unless the file is the dataset's own. It is
-// if it has one of the dataset's names, and is no translation.
+// Mark returns the match of a file of an English dataset, with SiblingOf set unless the file is the dataset's own. It
+// is if it has one of the dataset's names, and is no translation.
 func Mark(dataset string, m adapters.Match, head []byte) adapters.Match {
 	if m.Certainty != adapters.ByName || (m.Shape == adapters.Records && LooksTranslated(head)) {
 		m.SiblingOf = dataset

@@ -46,7 +46,6 @@ type episode struct {
 	texts     []string // the lines as they stand in the file
 	bytes     int
 	errs      []error
-	warnings  []unified.Finding
 }
 
 func newEpisode(task unified.Task) *episode {
@@ -56,10 +55,6 @@ func newEpisode(task unified.Task) *episode {
 
 func (e *episode) fail(line int, rule, format string, args ...any) {
 	e.errs = append(e.errs, unified.Errorf(line, rule, format, args...))
-}
-
-func (e *episode) warn(line int, rule, format string, args ...any) {
-	e.warnings = append(e.warnings, unified.Warningf(line, rule, format, args...))
 }
 
 // add reads a line, and reports whether it ends the episode.
@@ -109,7 +104,8 @@ func (e *episode) splitFields(line adapterkit.Chunk) lineFields {
 		case field == "":
 			continue
 		case !hasColon || !fieldKey.MatchString(key):
-			e.fail(line.Line, "fields", `%.40q is not a field such as "text:Hello"; a tab within a value is written \t`, field)
+			e.fail(line.Line, "fields",
+				`%.40q is not a field such as "text:Hello"; a tab within a value is written \t`, field)
 			return fields
 		case isRepeated:
 			e.fail(line.Line, "fields", "the line has the field %s twice", key)
@@ -135,7 +131,8 @@ func (e *episode) readDone(fields lineFields, line int) bool {
 	return isDone
 }
 
-// addTurns adds a user's turn and its reply, or narration if the line has no labels.
+// addTurns adds a user's turn and its reply, or narration if the line has no labels. The text may be empty, since
+// that is how this format lets a reply follow a reply.
 func (e *episode) addTurns(fields lineFields, line int) {
 	text, hasText := fields.take(textKey)
 	labelsText, hasLabels := fields.take(labelsKey)
@@ -151,8 +148,6 @@ func (e *episode) addTurns(fields lineFields, line int) {
 		e.fail(line, "empty-answer", "the labels are empty")
 	case !hasLabels && strings.Contains(text, " "+labelsKey+":"):
 		e.fail(line, "missing-tab", "a tab is missing before labels. Were the line's tabs turned into spaces?")
-	case text == "":
-		e.warn(line, "empty-utterance", "the user's turn is empty")
 	}
 
 	var last *unified.Turn
@@ -198,7 +193,7 @@ func splitList(field string) []string {
 
 func (e *episode) item() adapters.Item {
 	e.dialog.Finish("und") // the format does not give the language
-	item := adapters.Item{Line: e.firstLine, Record: e.record, Err: errors.Join(e.errs...), Warnings: e.warnings}
+	item := adapters.Item{Line: e.firstLine, Record: e.record, Err: errors.Join(e.errs...)}
 	if item.Err != nil {
 		item.Text = strings.Join(e.texts, "\n")
 	}

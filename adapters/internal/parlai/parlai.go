@@ -93,7 +93,8 @@ func (adapter) ReadRecords(
 	if len(e.texts) == 0 {
 		return nil
 	}
-	e.warn(e.firstLine, "cut-off",
-		"no line of the last episode has episode_done:True, so all from here on is one record; is the file cut off?")
-	return emit(e.item())
+	last := e.item()
+	last.Warnings = []unified.Finding{unified.Warningf(e.firstLine, "cut-off",
+		"no line of the last episode has episode_done:True, so all from here on is one record; is the file cut off?")}
+	return emit(last)
 }

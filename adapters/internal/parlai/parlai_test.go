@@ -17,7 +17,8 @@ func options() pipeline.Options {
 
 func TestFields(t *testing.T) {
 	const text = "text:A shop.\tepisode_done:False\n" +
-		"id:shop\teval_labels:a__PIPE__b|c\ttext:one\\ntwo: three\treward:-1\tepisode_done:True\tlabel_candidates:c|d|a__PIPE__b\n"
+		"id:shop\teval_labels:a__PIPE__b|c\ttext:one\\ntwo: three\treward:-1\t" +
+		"episode_done:True\tlabel_candidates:c|d|a__PIPE__b\n"
 	built := ct.Build(t, options(), ct.Files{"shop_dev.txt": text + episode}.Write(t))
 
 	ct.Equal(t, built.Records[0].Dialog, `[

@@ -53,7 +53,7 @@ func addInputFlags(cmd *cobra.Command, o *pipeline.Options) {
 	flags.StringVar(&o.Subset, "subset", "", "give such files this `subset`")
 	flags.StringVar(&o.Split, "as-split", "", "give such files this `split`")
 	flags.StringVar((*string)(&o.Task), "as-task", "",
-		"the task `family` of fbdialog and DialogZoo records that name none")
+		"the task `family` of the records whose format names none")
 	flags.StringVar(&o.Encoding, "encoding", "",
 		"the `encoding` of files that are neither UTF-8 nor UTF-16, such as windows-1252")
 	flags.StringVar(&o.Entities, "entities", "", "split movie answers by the names in this `file`")

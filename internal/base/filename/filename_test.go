@@ -110,7 +110,7 @@ func TestShardOf(t *testing.T) {
 		want       shard
 	}{
 		{"one of several", "/d/train-00002-of-00009.jsonl", shard{Series: "train", Number: 2, Total: 9}},
-		{"with a hash", "/d/train-00001-of-00002-5f3a9c1b2d4e6078.parquet", shard{Series: "train", Number: 1, Total: 2}},
+		{"with a hash", "/d/train-00001-of-00002-5f3a9c1b.parquet", shard{Series: "train", Number: 1, Total: 2}},
 		{"a part", "/d/shop_Part3.jsonl.gz", shard{Series: "shop", Number: 3}},
 		{"padded", "/d/shop-0101.csv", shard{Series: "shop", Number: 101, IsPadded: true}},
 		{"Spark", "/d/part-00007-" + uuid + "-c000.snappy.parquet", shard{Number: 7, IsUnique: true}},

@@ -66,8 +66,8 @@ func tableName(file string) string {
 	return csvExtension.ReplaceAllString(bareName(file), "")
 }
 
-// withoutSplit removes the words that name a split, each with the separators before it. A split that is part of a longer
-// word goes only if it is the one that the file is read as.
+// withoutSplit removes the words that name a split, each with the separators before it. A split that is part of a
+// longer word goes only if it is the one that the file is read as.
 func withoutSplit(name, split string) string {
 	if glued, start, end := findGlued(name); glued != "" && glued == split && len(splitWords(name)) == 0 {
 		return strings.TrimRight(name[:start], separators) + name[end:]

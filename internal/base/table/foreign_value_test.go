@@ -15,7 +15,8 @@ import (
 	"github.com/babizoo/babizoo/internal/base/table"
 )
 
-// oneValue returns a Parquet file whose only column, v, has one value. A []byte is of fixed length, and a string is not.
+// oneValue returns a Parquet file whose only column, v, has one value. A []byte is of fixed length, and a string is
+// not.
 func oneValue(t *testing.T, logical schema.LogicalType, value any) []byte {
 	t.Helper()
 	physical := parquet.Types.ByteArray
@@ -31,11 +32,13 @@ func oneValue(t *testing.T, logical schema.LogicalType, value any) []byte {
 		physical = parquet.Types.FixedLenByteArray
 		length = len(v)
 	}
-	node := schema.Must(schema.NewPrimitiveNodeLogical("v", parquet.Repetitions.Required, logical, physical, length, -1))
-	root := schema.MustGroup(schema.NewGroupNode("root", parquet.Repetitions.Required, schema.FieldList{node}, -1))
+	required := parquet.Repetitions.Required
+	node := schema.Must(schema.NewPrimitiveNodeLogical("v", required, logical, physical, length, -1))
+	root := schema.MustGroup(schema.NewGroupNode("root", required, schema.FieldList{node}, -1))
 
 	var out bytes.Buffer
-	writer := file.NewParquetWriter(&out, root, file.WithWriterProps(parquet.NewWriterProperties(parquet.WithStats(false))))
+	properties := parquet.NewWriterProperties(parquet.WithStats(false))
+	writer := file.NewParquetWriter(&out, root, file.WithWriterProps(properties))
 	group, err := writer.AppendRowGroupChecked()
 	if err != nil {
 		t.Fatal(err)
@@ -89,9 +92,24 @@ func TestLogicalTypes(t *testing.T) {
 		{"a wide decimal", schema.NewDecimalLogicalType(4, 1), []byte{0xff, 0x01}, "-25.5"},
 		{"a date", schema.DateLogicalType{}, int32(-1), `"1969-12-31"`},
 		{"a time", schema.NewTimeLogicalType(false, schema.TimeUnitMillis), int32(33_300_250), `"09:15:00.25"`},
-		{"a moment", schema.NewTimestampLogicalType(true, schema.TimeUnitMicros), int64(86_400e6), `"1970-01-02T00:00:00Z"`},
-		{"a local time", schema.NewTimestampLogicalType(false, schema.TimeUnitNanos), int64(1), `"1970-01-01T00:00:00.000000001"`},
-		{"a UUID", schema.UUIDLogicalType{}, []byte("\xff\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"), `"ff010203-0405-0607-0809-0a0b0c0d0e0f"`},
+		{
+			"a moment",
+			schema.NewTimestampLogicalType(true, schema.TimeUnitMicros),
+			int64(86_400e6),
+			`"1970-01-02T00:00:00Z"`,
+		},
+		{
+			"a local time",
+			schema.NewTimestampLogicalType(false, schema.TimeUnitNanos),
+			int64(1),
+			`"1970-01-01T00:00:00.000000001"`,
+		},
+		{
+			"a UUID",
+			schema.UUIDLogicalType{},
+			[]byte("\xff\x01\x02\x03\x04\x05\x06\x07\x08\x09\x0a\x0b\x0c\x0d\x0e\x0f"),
+			`"ff010203-0405-0607-0809-0a0b0c0d0e0f"`,
+		},
 		{"a half float", schema.Float16LogicalType{}, []byte{0x00, 0x3e}, "1.5"},
 		{"an interval", schema.IntervalLogicalType{}, []byte{1, 0, 0, 0, 2, 0, 0, 0, 250, 0, 0, 0}, `"P1M2DT0.25S"`},
 		{"infinity", schema.NoLogicalType{}, math.Inf(-1), `"-Infinity"`},

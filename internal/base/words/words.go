@@ -7,7 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// IsWordRune reports whether r is a letter, a digit or an underscore, or a mark on a letter, such as a vowel sign of Hindi.
+// IsWordRune reports whether r is a letter, a digit or an underscore, or a mark on a letter, such as a vowel sign of
+// Hindi.
 func IsWordRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || isMarkOnLetter(r)
 }

@@ -67,7 +67,9 @@ func (c compression) newReader(in *bufio.Reader) (io.ReadCloser, error) {
 	return decoder.IOReadCloser(), nil
 }
 
-func (u *unpacker) readCompressed(ctx context.Context, file *File, c compression, in *bufio.Reader, within nesting) error {
+func (u *unpacker) readCompressed(
+	ctx context.Context, file *File, c compression, in *bufio.Reader, within nesting,
+) error {
 	plain, err := c.newReader(in)
 	if err != nil {
 		return err

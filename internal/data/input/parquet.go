@@ -67,8 +67,8 @@ func (u *unpacker) readOtherTable(ctx context.Context, file *File, in io.ReaderA
 	return u.spoolRows(ctx, file, in, size)
 }
 
-// headWriter keeps the first rows of a file, and fails once it has enough. Each write is a row, and the first may be longer
-// than a head usually is.
+// headWriter keeps the first rows of a file, and fails once it has enough. Each write is a row, and the first may be
+// longer than a head usually is.
 type headWriter []byte
 
 func (h *headWriter) Write(p []byte) (int, error) {

@@ -41,7 +41,11 @@ func TestFindUnpacks(t *testing.T) {
 		{name: "x.tar", content: tarOf(t, one), want: map[string]string{"x.tar:a/one.txt": hello}},
 		{name: "x.tgz", content: gzipOf(t, tarOf(t, one)), want: map[string]string{"x.tgz:a/one.txt": hello}},
 		{name: "two.gz", content: gzipOf(t, "a") + gzipOf(t, "b"), want: map[string]string{"two.gz": "ab"}},
-		{name: "padded.tgz", content: gzipOf(t, tarOf(t, one)) + zeros, want: map[string]string{"padded.tgz:a/one.txt": hello}},
+		{
+			name:    "padded.tgz",
+			content: gzipOf(t, tarOf(t, one)) + zeros,
+			want:    map[string]string{"padded.tgz:a/one.txt": hello},
+		},
 		{name: "one-zero.gz", content: gzipOf(t, hello) + "\x00", want: map[string]string{"one-zero.gz": hello}},
 		{name: "padded.zst", content: zstdOf(t, hello) + zeros, want: map[string]string{"padded.zst": hello}},
 		{name: "padded.bz2", content: bzippedHello + zeros, want: map[string]string{"padded.bz2": hello}},

@@ -163,7 +163,8 @@ func (indices candidateIndices) find(texts []string, recordID string) ([]int, er
 // rightReplies returns the texts that a network may pick for a gold reply. Where each part of the answer is right by
 // itself, as each actor of a film is, they are those parts and not their list.
 func rightReplies(reply *unified.Turn) []string {
-	isListACandidate := slices.Contains(reply.Candidates, reply.Utterance) && !slices.Contains(reply.Answers, reply.Utterance)
+	isList := !slices.Contains(reply.Answers, reply.Utterance)
+	isListACandidate := isList && slices.Contains(reply.Candidates, reply.Utterance)
 	if reply.AnswerKind == unified.AnswerAny && !isListACandidate {
 		return reply.Answers
 	}

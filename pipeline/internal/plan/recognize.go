@@ -233,10 +233,18 @@ func (r recognizer) claimsOn(file *inputFile, owners []string, head []byte) clai
 		return len(owners) > 0 && !slices.Contains(owners, a.name) && a.name != r.requested
 	})
 
-	// To an adapter a Parquet file looks like JSONL. Unless it is of records, it is only for one that expects such a copy.
-	return slices.DeleteFunc(ask(asked, file, head), func(c claim) bool {
+	// To an adapter a Parquet file looks like JSONL. Unless it is of records, it is only for one that expects such a
+	// copy.
+	all := slices.DeleteFunc(ask(asked, file, head), func(c claim) bool {
 		return file.IsOtherTable && !c.Repack && c.name != r.requested
 	})
+
+	// A program may have its own adapter for a copy in JSON that a built-in one reads too. The program's comes first.
+	isCopyInJSON := func(c claim) bool { return c.Repack && (c.Layout == adapters.JSON || c.Layout == adapters.JSONL) }
+	hasOwnReader := slices.ContainsFunc(all, func(c claim) bool {
+		return !isCopyInJSON(c) && c.Certainty != adapters.OnRequest
+	})
+	return slices.DeleteFunc(all, func(c claim) bool { return hasOwnReader && isCopyInJSON(c) && c.name != r.requested })
 }
 
 // isSettled reports whether more of a file could not change how it is read. Numbered lines of records show their form

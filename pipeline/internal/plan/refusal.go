@@ -54,7 +54,8 @@ func whyUnrecognized(ctx context.Context, file *inputFile, start input.Head) str
 			describeNearest(trials)
 	case isJSON && !hasSeveralObjects(head):
 		return `no dataset recognises this JSON, from line 1 on. The nearest formats are chat and table. Such a file ` +
-			`has an object for each record, on a line or in a list at the top, with keys such as "messages" or "question"`
+			`has an object for each record, on a line or in a list at the top, ` +
+			`with keys such as "messages" or "question"`
 	case isJSON || hasFields || len(numbered) > 0:
 		return "no format fits it" + describeNearest(trials)
 	case idStart.Match(firstLine):
@@ -125,8 +126,8 @@ func adviseDataset(file *inputFile, trials []trial) string {
 	return advice
 }
 
-// describeNearest names the format that reads the most records before an error, to end a message with. A format that merely
-// warns has taken the file for something that it is not.
+// describeNearest names the format that reads the most records before an error, to end a message with. A format that
+// merely warns has taken the file for something that it is not.
 func describeNearest(trials []trial) string {
 	failed := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return !t.hasFailed || t.misfit == nil })
 	if len(trials) > 0 && !trials[0].hasFailed && !trials[0].hasExamples {

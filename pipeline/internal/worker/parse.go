@@ -211,8 +211,8 @@ func (r *blockReader) locate(found []unified.Finding) {
 	}
 }
 
-// nameFormat adds to a block's first fault which format it breaks, unless the user or the file's name has said so. It is
-// for lines with tabs, which many formats share.
+// nameFormat adds to a block's first fault which format it breaks, unless the user or the file's name has said so. It
+// is for lines with tabs, which many formats share.
 func (r *blockReader) nameFormat(faults []unified.Finding) {
 	if len(faults) == 0 || !r.part.IsGuessed || r.part.IsJSON() || r.part.IsSpooled {
 		return
