@@ -147,6 +147,12 @@ func TestSplitsAndShardsInNames(t *testing.T) {
 			wantRules: "other-split",
 		},
 		{
+			name:      "the record against a split in a longer word",
+			files:     ct.Files{"WebDev.jsonl": `{"split": "train", ` + a[1:]},
+			want:      []string{"dialogzoo/WebDev/train 1"},
+			wantRules: "other-split",
+		},
+		{
 			name:    "the option settles a disagreement",
 			files:   ct.Files{"woz/test/train_booking.jsonl": a},
 			options: pipeline.Options{Split: "test"},

@@ -120,7 +120,9 @@ func (p *parser) isQuestion(line adapters.Line, endsStory bool) bool {
 // tagsKey is the key of a statement's numbers in its extra.
 const tagsKey = "tags"
 
-func (p *parser) addStatement(dialog *adapterkit.Builder, line adapters.Line, endsStory bool, sink adapters.Sink) error {
+func (p *parser) addStatement(
+	dialog *adapterkit.Builder, line adapters.Line, endsStory bool, sink adapters.Sink,
+) error {
 	if line.Width() > 1 {
 		statement := dialog.Add(unified.Narrator, line.Fields[0], line.ID)
 		tsv.Keep(statement, tagsKey, line.Fields[1])

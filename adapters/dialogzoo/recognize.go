@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/internal/base/filename"
 )
 
 // recordKey captures one of the keys that are typical of a record.
@@ -42,7 +43,7 @@ func (adapter) Recognize(file string, head []byte) (adapters.Match, bool) {
 		if locale, _ := sample.Objects[0].GetString("locale"); locale == "und" {
 			m.SiblingOf = m.Dataset
 		}
-	} else if adapterkit.FileSplit(path.Base(file)) == "" {
+	} else if filename.SplitsOf(path.Base(file)).Name == "" {
 		m.Split = adapterkit.SplitName(first.split)
 	}
 	return m, true

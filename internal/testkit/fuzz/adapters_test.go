@@ -32,6 +32,12 @@ func FuzzAdapters(f *testing.F) {
 	files["x_train.txt"] = "1 a\tb\n"
 	files["task1_qa_pipe_dev.txt"] = "1 a?\tb|c\n"
 	files["task4_reddit_pipeless_dev.txt"] = "1 a __PIPE__ \tb\n"
+	files["tagged_train.txt"] = "0 a\t1 2\n1 b c\td\t0\n"
+	files["profile_train.txt"] = "0 a\n1 b\tapi_call c d e f|g\n"
+	files["headed_train.txt"] = "#a#\n0 b\n1 c\td\t['e']\n"
+	files["stories_train.jsonl"] = `{"story": {"id": ["1", "2"], "type": [0, 1], "text": ["a", "b"], ` +
+		`"supporting_ids": [[], ["1"]], "answer": ["", "a"]}}`
+	files["cloze_train.jsonl"] = `{"sentences": ["a"], "question": "XXXXX", "answer": "a", "options": ["a"]}`
 	names := slices.Sorted(maps.Keys(files))
 	for i, name := range names {
 		f.Add(uint8(i), files[name])

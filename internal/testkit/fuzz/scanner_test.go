@@ -13,13 +13,17 @@ import (
 
 // FuzzScanner checks that cutting a file into parts changes none of its blocks.
 func FuzzScanner(f *testing.F) {
-	// One seed for each layout that the scanner reads, in the order of the layouts' numbers.
+	// One seed for each layout that the scanner reads, in the same order.
+	layouts := []adapters.Layout{
+		adapters.Numbered, adapters.Lines, adapters.Books, adapters.JSONL, adapters.JSON, adapters.Episodes,
+	}
 	seeds := []string{
 		"1 a\r\n2 b\tc\n\n1 d",
 		"a\n\ufeffb\n",
 		"_BOOK_TITLE_ : a\nb\n",
 		"{}\n{",
 		"[{\"a\": \"\\\"}\"},\n{}] {}",
+		"#a#\n0 b\n0 c\n1 d\te\n0 f\n#g#\n3 h\ti\n2 j\nk",
 	}
 	for layout, text := range seeds {
 		f.Add(uint8(layout), text)
@@ -27,7 +31,7 @@ func FuzzScanner(f *testing.F) {
 
 	f.Fuzz(func(t *testing.T, layout uint8, text string) {
 		const parts = 4
-		match := adapters.Match{Layout: adapters.Layout(int(layout) % len(seeds))}
+		match := adapters.Match{Layout: layouts[int(layout)%len(layouts)]}
 		want := scanBlocks(t, text, match, scan.Position{Line: 1})
 
 		cuts, err := scan.Cut(strings.NewReader(text), match, int64(len(text)/parts))

@@ -244,7 +244,9 @@ func (r recognizer) claimsOn(file *inputFile, owners []string, head []byte) clai
 	hasOwnReader := slices.ContainsFunc(all, func(c claim) bool {
 		return !isCopyInJSON(c) && c.Certainty != adapters.OnRequest
 	})
-	return slices.DeleteFunc(all, func(c claim) bool { return hasOwnReader && isCopyInJSON(c) && c.name != r.requested })
+	return slices.DeleteFunc(all, func(c claim) bool {
+		return hasOwnReader && isCopyInJSON(c) && c.name != r.requested
+	})
 }
 
 // isSettled reports whether more of a file could not change how it is read. Numbered lines of records show their form
