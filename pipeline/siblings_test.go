@@ -232,6 +232,13 @@ func TestPunctuationDoesNotDecideTheFormat(t *testing.T) {
 	}
 }
 
+func TestAnotherEncodingDoesNotHideTheSecondReading(t *testing.T) {
+	t.Parallel()
+	files := ct.Files{"x_train.txt": strings.ReplaceAll(story, "ë", "\xeb")}
+	got := ct.Build(t, withBuiltin(pipeline.Options{Encoding: "cp1252"}), files.Write(t))
+	assertEqual(t, "remarks", len(got.Remarks), 1)
+}
+
 func TestVariantsAreWrittenBackAsTheyWere(t *testing.T) {
 	t.Parallel()
 	for name, text := range map[string]string{

@@ -12,14 +12,11 @@
 package fbdialog
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"iter"
-	"slices"
 
 	"github.com/babizoo/babizoo/adapters"
-	"github.com/babizoo/babizoo/adapters/adapterkit"
 	"github.com/babizoo/babizoo/adapters/internal/fbformat"
 	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
@@ -42,10 +39,9 @@ func (adapter) Describe() adapters.Descriptor {
 }
 
 func (adapter) NewParser(_ context.Context, m adapters.Match, _ adapters.Resources) (adapters.Parser, error) {
-	task := cmp.Or(m.Settings.Task, unified.TaskDCRG)
-	if possible := adapterkit.ReplyTasks(); !slices.Contains(possible, task) {
-		return nil, adapterkit.Usagef(
-			"--as-task %s needs annotations that fbdialog files do not have; they can be read as %v", task, possible)
+	task, err := fbformat.ReplyTask(m)
+	if err != nil {
+		return nil, err
 	}
 	if placeholder := m.Note; placeholder != "" {
 		return nil, unified.Errorf(1, "answer-not-candidate", "the file seems to have no gold answers: "+

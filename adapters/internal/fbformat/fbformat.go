@@ -8,6 +8,7 @@ package fbformat
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
@@ -40,6 +41,16 @@ func parseReward(line adapters.Line) (*float64, error) {
 		return nil, nil
 	}
 	return tsv.ParseReward(line)
+}
+
+// ReplyTask returns the family that the user has chosen for the replies of a general format, or else DCRG.
+func ReplyTask(m adapters.Match) (unified.Task, error) {
+	task := cmp.Or(m.Settings.Task, unified.TaskDCRG)
+	if possible := adapterkit.ReplyTasks(); !slices.Contains(possible, task) {
+		return "", adapterkit.Usagef("--as-task %s needs annotations that %s files do not have; they can be read as %v",
+			task, m.Format, possible)
+	}
+	return task, nil
 }
 
 // Parser reads episodes. Its fields say what the format itself does not.

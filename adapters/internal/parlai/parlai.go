@@ -6,13 +6,13 @@
 package parlai
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/fbformat"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -66,10 +66,9 @@ func countWith(lines []adapters.Line, key string) int {
 func (adapter) ReadRecords(
 	_ context.Context, m adapters.Match, in adapters.Input, emit func(adapters.Item) error,
 ) error {
-	task := cmp.Or(m.Settings.Task, unified.TaskDCRG)
-	if possible := adapterkit.ReplyTasks(); !slices.Contains(possible, task) {
-		return adapterkit.Usagef(
-			"--as-task %s needs annotations that ParlAI's files do not have; they can be read as %v", task, possible)
+	task, err := fbformat.ReplyTask(m)
+	if err != nil {
+		return err
 	}
 
 	e := newEpisode(task)

@@ -18,7 +18,8 @@ func (p *planner) warnOfOtherSplits(context.Context) error {
 		byName := cmp.Or(inPath.Name, inPath.Hint)
 		byFolder := source.input.folderSplit()
 
-		const advice = "if that is wrong, pass --as-split, or give its split in a babizoo.yaml"
+		// --as-split is no cure among other files, since it would overrule the names of them all.
+		const advice = "to settle it, give its split in a babizoo.yaml, or build it alone with --as-split"
 		switch {
 		case source.splitIsStated || source.hasSeveralSplits || kind == "":
 		case disagrees(byName):

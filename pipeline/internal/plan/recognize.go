@@ -233,8 +233,8 @@ func (r recognizer) claimsOn(file *inputFile, owners []string, head []byte) clai
 		return len(owners) > 0 && !slices.Contains(owners, a.name) && a.name != r.requested
 	})
 
-	// To an adapter a Parquet file looks like JSONL. Unless it is of records, it is only for one that expects such a
-	// copy.
+	// Adapters see a Parquet file as JSONL, and one for JSON might take it by mistake. So a Parquet file without our
+	// records goes only to an adapter that claims it as a Repack, as babi does Hugging Face's copy.
 	all := slices.DeleteFunc(ask(asked, file, head), func(c claim) bool {
 		return file.IsOtherTable && !c.Repack && c.name != r.requested
 	})

@@ -18,7 +18,7 @@ import (
 // name a true cause, and suggest only a --dataset that works.
 type trial struct {
 	claim
-	// misfit is the first finding, be it only a warning, or nil.
+	// misfit is the first error, or else the first warning, or nil.
 	misfit *unified.Finding
 	// goodUntil is the line on which the first faulty record starts.
 	goodUntil int
@@ -41,19 +41,23 @@ func tryHead(ctx context.Context, c claim, file *inputFile, head input.Head) (t 
 		}
 	}()
 
+	// The encoding is a matter of its own: --encoding mends it whatever the format.
+	text := bytes.ToValidUTF8(head.Text, []byte("?"))
 	sink := &trialSink{trial: &t}
 	var err error
 	if reader, ok := c.adapter.(adapters.RecordReader); ok {
-		in := adapters.Input{Path: file.Path, Text: bytes.NewReader(head.Text), SideFiles: noSideFiles{}}
+		in := adapters.Input{Path: file.Path, Text: bytes.NewReader(text), SideFiles: noSideFiles{}}
 		err = reader.ReadRecords(ctx, c.Match, in, sink.add)
 	} else {
-		err = sink.parse(ctx, c, head.Text)
+		err = sink.parse(ctx, c, text)
 	}
 
 	if errors.Is(err, errTrialIsOver) {
 		return t
 	}
-	if head.IsWhole || sink.items == 0 || (sink.items == 1 && !t.hasExamples) {
+	// Where nothing could be read before it, even a fault at the head's end says more than none.
+	hasOnlyAFault := sink.items <= 1 && !t.hasExamples
+	if head.IsWhole || hasOnlyAFault {
 		sink.settle()
 		sink.fail(err)
 	}
