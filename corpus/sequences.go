@@ -18,9 +18,17 @@ type MixedExample struct {
 	Source string `json:"source" shape:"nonempty"`
 }
 
-// MixedChat is a row of a mixture in the format chat. It has Messages, and neither Prompt nor Completion.
+// MixedChat is a row of a mixture in the format chat. It has Messages or, if the recipe has
+// prompt_completion, Prompt and Completion.
 type MixedChat struct {
 	linearize.Chat
+	// Source is the name of the recipe's source that the row was drawn from.
+	Source string `json:"source" shape:"nonempty"`
+}
+
+// MixedConversation is a row of a mixture in the format conversation.
+type MixedConversation struct {
+	linearize.Conversation
 	// Source is the name of the recipe's source that the row was drawn from.
 	Source string `json:"source" shape:"nonempty"`
 }
@@ -34,11 +42,15 @@ func (c *Corpus) Examples(ctx context.Context, s Selection) iter.Seq2[*linearize
 // Chats is Examples for the output of linearize --format chat. A chat has Messages or, if it was written with
 // --prompt-completion, Prompt and Completion.
 func (c *Corpus) Chats(ctx context.Context, s Selection) iter.Seq2[*linearize.Chat, error] {
-	d := sequenceDecoder[linearize.Chat]{unused: []string{"prompt", "completion"}}
-	if c.Manifest.Options["prompt-completion"] == "true" {
-		d.unused = []string{"messages"}
-	}
+	d := sequenceDecoder[linearize.Chat]{unused: c.unusedChatColumns()}
 	return readSequences(ctx, c, form{format: formatChat}, s, d)
+}
+
+func (c *Corpus) unusedChatColumns() []string {
+	if c.Manifest.Options["prompt-completion"] == "true" {
+		return []string{"messages"}
+	}
+	return []string{"prompt", "completion"}
 }
 
 // Conversations is Examples for the output of linearize --format conversation.
@@ -50,7 +62,7 @@ func (c *Corpus) Conversations(ctx context.Context, s Selection) iter.Seq2[*line
 // MixedExamples yields the rows of a mixture in the format seq, in the mixture's order. Each is the caller's to
 // keep. An error ends the sequence. It is a usage error if the folder holds anything else.
 //
-// The split is the mixture's own, and mix writes "train". A row's Split field is that of the record it came from.
+// The split is the mixture's own: "train" or "validation". A row's Split field is that of the record it came from.
 func (c *Corpus) MixedExamples(ctx context.Context, split string) iter.Seq2[*MixedExample, error] {
 	s := Selection{Splits: []string{split}}
 	return readSequences(ctx, c, form{format: formatSeq, mixed: true}, s, sequenceDecoder[MixedExample]{})
@@ -59,12 +71,20 @@ func (c *Corpus) MixedExamples(ctx context.Context, split string) iter.Seq2[*Mix
 // MixedChats is MixedExamples for a mixture in the format chat.
 func (c *Corpus) MixedChats(ctx context.Context, split string) iter.Seq2[*MixedChat, error] {
 	s := Selection{Splits: []string{split}}
-	d := sequenceDecoder[MixedChat]{unused: []string{"prompt", "completion"}, check: checkMixedChat}
+	d := sequenceDecoder[MixedChat]{unused: c.unusedChatColumns(), check: checkMixedChat}
 	return readSequences(ctx, c, form{format: formatChat, mixed: true}, s, d)
 }
 
+// MixedConversations is MixedExamples for a mixture in the format conversation.
+func (c *Corpus) MixedConversations(ctx context.Context, split string) iter.Seq2[*MixedConversation, error] {
+	s := Selection{Splits: []string{split}}
+	d := sequenceDecoder[MixedConversation]{hasOwnJSON: true}
+	return readSequences(ctx, c, form{format: formatConversation, mixed: true}, s, d)
+}
+
 func checkMixedChat(chat *MixedChat) *unified.Finding {
-	if len(chat.Messages) < 2 {
+	hasBothParts := len(chat.Prompt) > 0 && len(chat.Completion) > 0
+	if len(chat.Messages) < 2 && !hasBothParts {
 		return unified.Errorf(0, "schema", "a chat needs two messages at least")
 	}
 	return nil
@@ -109,6 +129,8 @@ func (f form) String() string {
 		return "a mixture of examples, which Corpus.MixedExamples reads"
 	case form{format: formatChat, mixed: true}:
 		return "a mixture of chats, which Corpus.MixedChats reads"
+	case form{format: formatConversation, mixed: true}:
+		return "a mixture of conversations, which Corpus.MixedConversations reads"
 	}
 	return "rows of the format " + f.format + ", which this release cannot read"
 }

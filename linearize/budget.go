@@ -10,10 +10,46 @@ type budget struct {
 	maxTokens int
 	counter   *tokens.Counter
 	render    renderFunc
-	tally     *Tally // may be nil
+	// dropsUnsupported leaves out an example that has lost its support.
+	dropsUnsupported bool
+	tally            *Tally                  // may be nil
+	omitted          func(id, reason string) // may be nil
 }
 
-// fit renders as much of the draft as the budget allows. It returns nil if even the focus alone is too long.
+func (l *Linearizer) newBudget(render renderFunc) budget {
+	return budget{
+		maxTokens:        l.options.MaxTokens,
+		counter:          l.counter,
+		render:           render,
+		dropsUnsupported: l.options.DropUnsupported,
+		tally:            l.tally,
+		omitted:          l.omitted,
+	}
+}
+
+// counts returns the tally, or one to throw away if there is none.
+func (b budget) counts() *Tally {
+	if b.tally == nil {
+		return new(Tally)
+	}
+	return b.tally
+}
+
+func (b budget) omitUnfit(id string) {
+	b.counts().Unfit++
+	if b.omitted != nil {
+		b.omitted(id, "unfit")
+	}
+}
+
+func (b budget) omitUnsupported(id string) {
+	b.counts().Unsupported++
+	if b.omitted != nil {
+		b.omitted(id, "unsupported")
+	}
+}
+
+// fit renders as much of the draft as the budget allows. It returns nil if the example is left out.
 func (b budget) fit(d *draft) ([]Message, error) {
 	// A draft with more lines than the budget has tokens will hardly fit, and would be costly to render whole.
 	if len(d.lines) <= b.maxTokens {
@@ -30,10 +66,6 @@ func (b budget) fit(d *draft) ([]Message, error) {
 
 // shorten is fit for a draft that may have to lose context.
 func (b budget) shorten(d *draft) ([]Message, error) {
-	tally := b.tally
-	if tally == nil {
-		tally = new(Tally)
-	}
 	t := newTrimmer(d)
 	fitsWith := func(n int) (bool, error) {
 		_, fits, err := b.try(d, t.keep(n))
@@ -45,7 +77,7 @@ func (b budget) shorten(d *draft) ([]Message, error) {
 		return nil, err
 	}
 	if !focusFits {
-		tally.Unfit++
+		b.omitUnfit(d.id())
 		return nil, nil
 	}
 
@@ -58,13 +90,57 @@ func (b budget) shorten(d *draft) ([]Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	if kept < len(t.context) || isWindowed {
-		tally.Shortened++
+	messages, err := b.render(d, t.keep(kept))
+	if err != nil {
+		return nil, err
 	}
-	if kept < len(t.supports) {
-		tally.LostSupport++
+	if kept == len(t.context) && !isWindowed {
+		return messages, nil
 	}
-	return b.render(d, t.keep(kept))
+
+	if t.losesSupport(kept, messages[:len(messages)-1]) {
+		if b.dropsUnsupported {
+			b.omitUnsupported(d.id())
+			return nil, nil
+		}
+		b.counts().LostSupport++
+	}
+	b.counts().Shortened++
+	return messages, nil
+}
+
+// cut returns the conversation up to its last reply that fits. It has no messages if none does.
+func (b budget) cut(row Conversation) (Conversation, error) {
+	total, err := b.counter.Count(string(row.Tools), b.maxTokens)
+	if err != nil {
+		return Conversation{}, err
+	}
+
+	end := 0 // of the last reply so far
+	for i, message := range row.Messages {
+		count, err := b.counter.Count(message.Text(), b.maxTokens)
+		if err != nil {
+			return Conversation{}, err
+		}
+		total += count
+		if total > b.maxTokens {
+			break
+		}
+		if i == len(row.Messages)-1 {
+			return row, nil
+		}
+		if message.IsLearned() {
+			end = i + 1
+		}
+	}
+
+	if end == 0 {
+		b.omitUnfit(row.ID)
+		return Conversation{}, nil
+	}
+	b.counts().Shortened++
+	row.Messages = row.Messages[:end]
+	return row, nil
 }
 
 // largestFitting returns the largest n up to limit that fits, given that 0 does.

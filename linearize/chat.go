@@ -75,24 +75,24 @@ func (l *Linearizer) newChat(e Example, messages []Message) Chat {
 // renderChat makes an assistant's message of each earlier gold reply, and a user's message of all that lies between
 // two of them. A template's prompt cannot be divided in that way, and is one user's message.
 func renderChat(d *draft, lines []line) ([]Message, error) {
-	if d.family.template != nil {
-		prompt, err := templatePrompt(d, lines)
-		if err != nil {
-			return nil, err
-		}
-		var messages []Message
-		if d.systemPrompt != "" {
-			messages = []Message{{Role: roleSystem, Content: d.systemPrompt}}
-		}
-		return appendExchange(messages, strings.TrimSuffix(prompt, "\n"), d.completion), nil
+	messages := make([]Message, 1, 3) // the first is for the system's text
+	if d.family.template == nil {
+		messages, lines = d.appendEarlierExchanges(messages, lines)
 	}
+	prompt, err := d.lastUserText(lines)
+	if err != nil {
+		return nil, err
+	}
+	return d.placeSystemText(appendExchange(messages, prompt, d.completion), d.systemText()), nil
+}
 
-	messages := []Message{d.systemMessage()}
+// appendEarlierExchanges adds an exchange for each gold reply among the lines, and returns the lines after the last.
+func (d *draft) appendEarlierExchanges(messages []Message, lines []line) ([]Message, []line) {
 	lines = d.skipOrphanedReplies(lines)
 	for {
 		start := slices.IndexFunc(lines, d.isAssistantLine)
 		if start < 0 {
-			return appendExchange(messages, d.userText(lines), d.completion), nil
+			return messages, lines
 		}
 		reply, rest := cutTurn(lines[start:])
 		messages = appendExchange(messages, d.userText(lines[:start]), reply)
@@ -100,13 +100,13 @@ func renderChat(d *draft, lines []line) ([]Message, error) {
 	}
 }
 
-// systemMessage returns the family's tag and instruction, followed by the record's own system prompt.
-func (d *draft) systemMessage() Message {
-	content := "[" + string(d.task) + "] " + d.family.instruction
-	if d.systemPrompt != "" {
-		content += "\n\n" + d.systemPrompt
+// lastUserText returns the message that the draft's completion responds to, in the template's wording if there is one.
+func (d *draft) lastUserText(lines []line) (string, error) {
+	if d.family.template == nil {
+		return d.userText(lines), nil
 	}
-	return Message{Role: roleSystem, Content: content}
+	prompt, err := templatePrompt(d, lines)
+	return strings.TrimSuffix(prompt, "\n"), err
 }
 
 func appendExchange(messages []Message, userText, assistantText string) []Message {

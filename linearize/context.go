@@ -46,8 +46,15 @@ type outline struct {
 	statements []int
 	// repliesWithResults has the indices of the replies that note what a call has returned.
 	repliesWithResults []int
+	// turnsWithResults has those, and the turns that are a call's results themselves.
+	turnsWithResults []int
 	// lessonStart is the index of the first turn which shows that the dialog is a lesson, or else the dialog's length.
 	lessonStart int
+
+	// The rest is filled in when it is needed. resultNames are those of the turn with the index namedTurn.
+	namedTurn   int
+	resultNames []string
+	turnsByWord map[string][]int
 }
 
 func (d *draft) outline() *outline {
@@ -57,10 +64,13 @@ func (d *draft) outline() *outline {
 	}
 
 	turns := d.record.Dialog
-	*o = outline{isMade: true, statements: o.statements[:0], lessonStart: len(turns)}
+	*o = outline{isMade: true, statements: o.statements[:0], lessonStart: len(turns), namedTurn: -1}
 	for i := range turns {
 		if turns[i].Has(unified.Narrator) {
 			o.statements = append(o.statements, i)
+		}
+		if turns[i].QueryingResult != nil {
+			o.turnsWithResults = append(o.turnsWithResults, i)
 		}
 		if turns[i].QueryingResult != nil && turns[i].IsReply() {
 			o.repliesWithResults = append(o.repliesWithResults, i)
@@ -118,13 +128,15 @@ func (d *draft) lineInGap(n int) line {
 	return d.turnLine(speaker(&d.record.Dialog[i]), i)
 }
 
-// evidenceBefore returns the turns before an index that the answer rests on, in order. A budget keeps those however
+// evidenceBefore returns the turns before an index that the completion rests on, in order. A budget keeps those however
 // old they are.
 func (d *draft) evidenceBefore(end int) []int {
 	if end == d.firstTurn || d.isOfWholeRecord() || d.window.isForDigest {
 		return nil
 	}
-	return slices.DeleteFunc(evidenceTurns(d.turn()), func(i int) bool { return i < d.firstTurn || i >= end })
+	turns := slices.Concat(evidenceTurns(d.turn()), d.mentionsBefore(end))
+	slices.Sort(turns)
+	return slices.DeleteFunc(slices.Compact(turns), func(i int) bool { return i < d.firstTurn || i >= end })
 }
 
 // evidenceTurns returns a new, sorted list of the turns that a reply rests on.

@@ -27,10 +27,14 @@ type Conversation struct {
 // Conversations yields one row with all the gold replies of the record, if it has any, and then a row for each of its
 // other examples, as Chats makes them. A record that was imported as a chat gives its own messages and tools.
 //
-// Of the Options, only Tasks applies to the row of replies.
+// Under Options.MaxTokens, the row of replies is cut after the last one that fits. A template that words a whole prompt
+// words each user's message, and is given the lines since the reply before.
 func (l *Linearizer) Conversations(r *unified.Record) iter.Seq2[Conversation, error] {
 	return func(yield func(Conversation, error) bool) {
 		whole, err := l.wholeConversation(r)
+		if err == nil && whole.Messages != nil && l.options.MaxTokens > 0 {
+			whole, err = l.newBudget(nil).cut(whole)
+		}
 		if err != nil {
 			yield(Conversation{}, err)
 			return
@@ -109,41 +113,57 @@ func (l *Linearizer) wholeConversation(r *unified.Record) (Conversation, error) 
 		row.Task = replies[0].task
 	}
 
-	var err error
+	isWanted := len(replies) > 0 || len(l.options.Tasks) == 0
+	isReworded := l.families[row.Task].template != nil
 	switch {
-	case isImportedChat(r) && (len(replies) > 0 || len(l.options.Tasks) == 0):
-		row.Messages, err = importedMessages(r)
+	case isImportedChat(r) && isWanted && !isReworded:
+		messages, err := importedMessages(r)
+		if err != nil {
+			return Conversation{}, err
+		}
+		row.Messages = placeImportedSystem(messages, &l.options)
 		row.Tools = importedTools(r)
 	case len(replies) > 0:
-		row.Messages = plainMessages(l.replyMessages(r, replies))
+		messages, err := l.replyMessages(r, replies)
+		if err != nil {
+			return Conversation{}, err
+		}
+		row.Messages = plainMessages(messages)
 	}
-	return row, err
+	return row, nil
 }
 
 // replyMessages makes an assistant's message of each reply, after a user's message with what came since the last.
-func (l *Linearizer) replyMessages(r *unified.Record, replies []goldReply) []Message {
+func (l *Linearizer) replyMessages(r *unified.Record, replies []goldReply) ([]Message, error) {
 	d := l.pool.Get().(*draft)
 	defer l.pool.Put(d)
-	d.begin(r, window{})
+	d.begin(r, &l.options, window{})
 
-	var messages []Message
+	messages := make([]Message, 1, 1+2*len(replies)) // the first is for the system's text
+	var systemText string
 	start := d.firstTurn
-	for _, reply := range replies {
+	for i, reply := range replies {
 		d.reset(reply.index, reply.task, l.families[reply.task], 0)
-		if messages == nil {
-			messages = []Message{d.systemMessage()}
+		if i == 0 {
 			d.addKnowledge()
 		}
-		d.addTurnsSince(start)
-		d.endWithReply("")
-		messages = appendExchange(messages, d.userText(d.lines), d.completion)
+		d.composeExchange(start)
+		if i == 0 {
+			systemText = d.systemText()
+		}
+
+		prompt, err := d.lastUserText(d.lines)
+		if err != nil {
+			return nil, err
+		}
+		messages = appendExchange(messages, prompt, d.completion)
 		start = reply.index + 1
 	}
-	return messages
+	return d.placeSystemText(messages, systemText), nil
 }
 
-// addTurnsSince adds all turns from an index up to the draft's reply, with the labels that its family gives them.
-func (d *draft) addTurnsSince(start int) {
+// composeExchange adds all turns from an index up to the draft's reply, with the labels that its family gives them.
+func (d *draft) composeExchange(start int) {
 	answerTasks := []unified.Task{unified.TaskMRC, unified.TaskMCQA, unified.TaskQA, unified.TaskSP}
 	isAnswer := slices.Contains(answerTasks, d.task)
 	for i := start; i < d.index; i++ {
@@ -157,7 +177,22 @@ func (d *draft) addTurnsSince(start int) {
 			d.addTurn(speaker(turn), i)
 		}
 	}
-	if d.task == unified.TaskMCQA {
+
+	// The results of an earlier call stand in an earlier message.
+	if d.turn().QueryingResult != nil {
+		d.addResults()
+	}
+	switch d.task {
+	case unified.TaskMCQA:
 		d.addCandidates()
+	case unified.TaskNLI:
+		d.addInferenceCandidates()
+	}
+
+	d.focusLines = min(d.focusLines, len(d.lines))
+	if isAnswer || d.task == unified.TaskNLI {
+		d.endWithReply(answerCue)
+	} else {
+		d.endWithReply(speaker(d.turn()))
 	}
 }

@@ -11,6 +11,7 @@ import (
 // draft is the content of an example, before it is laid out in a format. Its lines only point into the record, so
 // the text is copied once, when it is rendered.
 type draft struct {
+	options       *Options
 	record        *unified.Record
 	recordOutline outline
 	window        window
@@ -37,7 +38,8 @@ type draft struct {
 }
 
 // begin starts on a record, and keeps the memory that earlier ones took.
-func (d *draft) begin(r *unified.Record, w window) {
+func (d *draft) begin(r *unified.Record, o *Options, w window) {
+	d.options = o
 	d.record = r
 	d.window = w
 	d.recordOutline.isMade = false
@@ -131,10 +133,14 @@ func (d *draft) endWithValues(cue string, values ...string) {
 	}
 }
 
+func (d *draft) id() string {
+	return d.record.ID + "/" + string(d.task) + "/" + strconv.Itoa(d.number)
+}
+
 // example returns the draft's row, without its prompt.
 func (d *draft) example() Example {
 	e := Example{
-		ID:         d.record.ID + "/" + string(d.task) + "/" + strconv.Itoa(d.number),
+		ID:         d.id(),
 		RecordID:   d.record.ID,
 		Dataset:    d.record.Dataset,
 		Subset:     d.record.Subset,

@@ -3,7 +3,9 @@
 package linearize
 
 import (
+	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/tokens"
@@ -25,6 +27,15 @@ type Options struct {
 	Tokenizer string
 	// PromptCompletion makes Chats fill Prompt and Completion in place of Messages.
 	PromptCompletion bool
+	// Instruction says where a chat has the family's instruction: "system", the default, or "user", which puts it and
+	// any other system text at the start of the first user's message. "none" leaves it out, also of an Example.
+	Instruction string
+	// NoTags leaves out the tag before the instruction, such as [DCRG].
+	NoTags bool
+	// System is a text to open every prompt with. For a reply it takes the place of the tag and the instruction.
+	System string
+	// DropUnsupported leaves out an example if MaxTokens would take from its prompt what its completion rests on.
+	DropUnsupported bool
 }
 
 // Linearizer makes examples. It is safe for concurrent use.
@@ -34,6 +45,8 @@ type Linearizer struct {
 	counter  *tokens.Counter
 	pool     *sync.Pool // of *draft, whose slices are reused from record to record
 	tally    *Tally     // may be nil
+	// omitted is told of each example that the budget leaves out. It may be nil.
+	omitted func(id, reason string)
 	// omitsReplies leaves out the examples that are gold replies.
 	omitsReplies bool
 }
@@ -43,6 +56,13 @@ func New(o Options) (*Linearizer, error) {
 	if o.MaxTokens < 0 {
 		return nil, fault.Usagef("--max-tokens must be above 0")
 	}
+	if err := checkInstruction(o.Instruction); err != nil {
+		return nil, err
+	}
+	if !utf8.ValidString(o.System) {
+		return nil, fault.Usagef("the system text is not valid UTF-8")
+	}
+	o.System = strings.TrimSpace(o.System)
 	counter, err := tokens.New(o.Tokenizer)
 	if err != nil {
 		return nil, err
@@ -67,12 +87,15 @@ func New(o Options) (*Linearizer, error) {
 
 // Tally counts the examples that Options.MaxTokens changed.
 type Tally struct {
-	// Shortened counts the examples that lost context.
+	// Shortened counts the examples that lost context, and the conversations that lost their end.
 	Shortened int64
-	// LostSupport counts the shortened examples that lost a fact which their answer rests on.
+	// LostSupport counts the shortened examples that lost what their completion rests on: a supporting fact, or every
+	// line that holds something it names.
 	LostSupport int64
 	// Unfit counts the examples that were left out, because they were too long even without context.
 	Unfit int64
+	// Unsupported counts the examples that Options.DropUnsupported left out. They are in none of the other counts.
+	Unsupported int64
 }
 
 // WithTally returns a copy of l that adds its counts to t. The copy is not safe for concurrent use, so give each
@@ -81,4 +104,12 @@ func (l *Linearizer) WithTally(t *Tally) *Linearizer {
 	counting := *l
 	counting.tally = t
 	return &counting
+}
+
+// WithOmitted returns a copy of l that calls report for each row that Options.MaxTokens leaves out. The reason is
+// "unfit" or "unsupported", as in a Tally.
+func (l *Linearizer) WithOmitted(report func(id, reason string)) *Linearizer {
+	reporting := *l
+	reporting.omitted = report
+	return &reporting
 }

@@ -3,6 +3,7 @@ package linearize
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -39,6 +40,49 @@ type ToolFunction struct {
 	Name string `json:"name"`
 	// Arguments is JSON text.
 	Arguments string `json:"arguments" shape:"plain"`
+}
+
+// Text returns the content, followed by a line for each call with its name and arguments. It is what a token budget
+// counts.
+func (m ConversationMessage) Text() string {
+	text := orEmpty(m.Content)
+	for _, call := range m.ToolCalls {
+		if text != "" {
+			text += "\n"
+		}
+		text += call.Function.Name + " " + call.Function.Arguments
+	}
+	return text
+}
+
+// IsLearned reports whether a trainer takes loss on the message: it is the assistant's, and its weight is not 0.
+func (m ConversationMessage) IsLearned() bool {
+	return m.Role == roleAssistant && (m.Weight == nil || *m.Weight != 0)
+}
+
+func (m ConversationMessage) isSystem() bool { return m.Role == roleSystem || m.Role == "developer" }
+
+// prepend puts a paragraph before the content. A content that is a list of parts gets one more.
+func (m *ConversationMessage) prepend(text string) {
+	m.Content = new(joinParagraphs(text, orEmpty(m.Content)))
+
+	var extra members
+	if jsonv2.Unmarshal(m.Extra, &extra) != nil || extra["content"] == nil {
+		return
+	}
+	var parts []json.RawMessage
+	if jsonv2.Unmarshal(extra["content"], &parts) == nil && len(parts) > 0 {
+		quoted, _ := jsontext.AppendQuote(nil, text) // the text is valid UTF-8
+		rest := bytes.TrimPrefix(bytes.TrimSpace(extra["content"]), []byte("["))
+		extra["content"] = fmt.Appendf(nil, `[{"type":"text","text":%s},%s`, quoted, rest)
+	} else {
+		delete(extra, "content") // it was null or empty, and would hide the new one
+	}
+
+	m.Extra = nil
+	if len(extra) > 0 {
+		m.Extra = extra.marshal()
+	}
 }
 
 // members are the keys of a JSON object, with their values.

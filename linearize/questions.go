@@ -84,9 +84,13 @@ func (d *draft) addCandidates() {
 func composeInference(d *draft) {
 	d.addKnowledge()
 	d.addHistory(d.index)
-	d.addCandidates()
+	d.addInferenceCandidates()
 	d.endWithReply(answerCue)
+}
 
+// addInferenceCandidates adds the candidates, and if there are any, asks for a choice among them.
+func (d *draft) addInferenceCandidates() {
+	d.addCandidates()
 	isReworded := d.family.instruction != inferenceInstruction
 	if len(d.turn().Candidates) > 0 && !isReworded {
 		d.family.instruction = choiceInstruction

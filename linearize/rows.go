@@ -57,7 +57,7 @@ func (l *Linearizer) drafts(r *unified.Record, w window) iter.Seq2[*draft, error
 	return func(yield func(*draft, error) bool) {
 		d := l.pool.Get().(*draft)
 		defer l.pool.Put(d)
-		d.begin(r, w)
+		d.begin(r, &l.options, w)
 
 		numbers := map[unified.Task]int{}
 		for index, task := range listedTasks(r) {
@@ -107,8 +107,7 @@ func (l *Linearizer) render(d *draft, render renderFunc) ([]Message, error) {
 	if l.options.MaxTokens == 0 {
 		return render(d, d.lines)
 	}
-	b := budget{maxTokens: l.options.MaxTokens, counter: l.counter, render: render, tally: l.tally}
-	return b.fit(d)
+	return l.newBudget(render).fit(d)
 }
 
 func contentBytes(messages []Message) int {

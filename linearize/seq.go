@@ -56,14 +56,14 @@ func renderSeq(d *draft, lines []line) ([]Message, error) {
 func seqPrompt(d *draft, lines []line) (string, error) {
 	if d.family.template != nil {
 		prompt, err := templatePrompt(d, lines)
-		if d.systemPrompt != "" {
-			prompt = d.systemPrompt + "\n" + prompt
+		if system := d.systemText(); system != "" {
+			prompt = system + "\n" + prompt
 		}
 		return prompt, err
 	}
 
 	// Prompts are most of a corpus's bytes, so each is allocated once, with room for all its punctuation.
-	size := len("[] \n:\n") + len(d.task) + len(d.family.instruction) + len(d.cue)
+	size := len("\n[] \n:\n") + len(d.options.System) + len(d.task) + len(d.family.instruction) + len(d.cue)
 	if d.systemPrompt != "" {
 		size += len(unified.Instruction+": \n") + len(d.systemPrompt)
 	}
@@ -80,11 +80,7 @@ func seqPrompt(d *draft, lines []line) (string, error) {
 }
 
 func writeInstruction(text *strings.Builder, d *draft) {
-	text.WriteByte('[')
-	text.WriteString(string(d.task))
-	text.WriteString("] ")
-	text.WriteString(d.family.instruction)
-	text.WriteByte('\n')
+	writeHeading(text, d)
 	if d.systemPrompt != "" {
 		writeLines(text, []line{{label: unified.Instruction, text: d.systemPrompt}})
 	}

@@ -114,10 +114,12 @@ func templatePrompt(d *draft, lines []line) (string, error) {
 	context, focus := d.splitFocus(lines)
 	data := templateData{
 		Task:        d.task,
-		Instruction: d.family.instruction,
 		Context:     formatEach(context, line.String),
 		Focus:       formatEach(focus, line.String),
 		Cue:         d.cue,
+	}
+	if d.showsInstruction() {
+		data.Instruction = d.family.instruction
 	}
 	if len(focus) > 0 {
 		data.Question = focus[0].text

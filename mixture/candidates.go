@@ -24,11 +24,74 @@ func (r exampleRef) number() uint64 { return uint64(r) & (1<<exampleNumberBits -
 
 func (m *mixer) sourceOf(ref exampleRef) *source { return m.sourceShards[ref.shardIndex()].source }
 
-// candidate is what the survey keeps of an example that is not held out.
+// rowCounts are the sums over some rows.
+type rowCounts struct {
+	rows int64
+	// tokens is 0 unless the recipe has tokens or a tokenizer.
+	tokens      int64
+	lossTokens  int64
+	shortened   int64
+	lostSupport int64
+}
+
+// add adds other counts, the given number of times.
+func (c *rowCounts) add(other rowCounts, times int64) {
+	c.rows += times * other.rows
+	c.tokens += times * other.tokens
+	c.lossTokens += times * other.lossTokens
+	c.shortened += times * other.shortened
+	c.lostSupport += times * other.lostSupport
+}
+
+func (c *rowCounts) encode(b []byte) []byte {
+	for _, count := range [...]int64{c.rows, c.tokens, c.lossTokens, c.shortened, c.lostSupport} {
+		b = binary.AppendUvarint(b, uint64(count))
+	}
+	return b
+}
+
+// decode reads what encode wrote, and returns the bytes after it.
+func (c *rowCounts) decode(b []byte) []byte {
+	for _, count := range [...]*int64{&c.rows, &c.tokens, &c.lossTokens, &c.shortened, &c.lostSupport} {
+		value, size := binary.Uvarint(b)
+		*count = int64(value)
+		b = b[size:]
+	}
+	return b
+}
+
+// candidate is what the survey keeps of an example that may be drawn.
 type candidate struct {
 	ref    exampleRef
 	ticket uint64
-	tokens int64
+	counts rowCounts
+	// recordTicket and data are 0 unless a validation split is to be chosen. Data is half of what rows that are the same
+	// data have in common.
+	recordTicket uint64
+	data         uint64
+	// id is empty unless the example may be dropped as a duplicate.
+	id []byte
+}
+
+func (c *candidate) encode(b []byte) []byte {
+	b = binary.LittleEndian.AppendUint64(b, c.ticket)
+	b = c.counts.encode(b)
+	b = binary.AppendUvarint(b, c.recordTicket)
+	b = binary.AppendUvarint(b, c.data)
+	return append(b, c.id...)
+}
+
+// decodeCandidate reads what encode wrote. The id shares the memory of b.
+func decodeCandidate(ref exampleRef, b []byte) candidate {
+	c := candidate{ref: ref, ticket: binary.LittleEndian.Uint64(b)}
+	b = c.counts.decode(b[8:])
+	for _, field := range [...]*uint64{&c.recordTicket, &c.data} {
+		value, size := binary.Uvarint(b)
+		*field = value
+		b = b[size:]
+	}
+	c.id = b
+	return c
 }
 
 // candidates holds the candidates of all sources, sorted by fingerprint so that duplicates lie side by side. It
@@ -37,33 +100,35 @@ type candidates struct {
 	sorter *spill.Sorter
 }
 
-// add is safe for concurrent use.
-func (c *candidates) add(hash fingerprint.Hash, added candidate) error {
-	var value [16]byte
-	binary.LittleEndian.PutUint64(value[:8], added.ticket)
-	binary.LittleEndian.PutUint64(value[8:], uint64(added.tokens))
-	return c.sorter.Add(spill.Key{hash.Hi, hash.Lo, uint64(added.ref)}, value[:])
+// add takes an encoded candidate. It is safe for concurrent use.
+func (c *candidates) add(hash fingerprint.Hash, ref exampleRef, encoded []byte) error {
+	return c.sorter.Add(spill.Key{hash.Hi, hash.Lo, uint64(ref)}, encoded)
 }
 
-// each calls visit for every candidate. Of those with the same fingerprint, all but the recipe's first are
-// duplicates.
-func (c *candidates) each(ctx context.Context, visit func(next candidate, isDuplicate bool) error) error {
+// each calls visit for every candidate that is the recipe's first with its fingerprint. For each of the others it calls
+// visitDuplicate, unless that is nil, with the id of the first.
+func (c *candidates) each(
+	ctx context.Context, visit func(candidate) error, visitDuplicate func(c candidate, original string) error,
+) error {
 	var previous fingerprint.Hash
+	var original []byte
 	hasPrevious := false
 	return c.sorter.Each(ctx, func(key spill.Key, value []byte) error {
 		hash := fingerprint.Hash{Hi: key[0], Lo: key[1]}
-		isDuplicate := hasPrevious && hash == previous
+		next := decodeCandidate(exampleRef(key[2]), value)
+		if hasPrevious && hash == previous {
+			if visitDuplicate == nil {
+				return nil
+			}
+			return visitDuplicate(next, string(original))
+		}
+
 		previous = hash
 		hasPrevious = true
-
-		next := candidate{
-			ref:    exampleRef(key[2]),
-			ticket: binary.LittleEndian.Uint64(value[:8]),
-			tokens: int64(binary.LittleEndian.Uint64(value[8:])),
-		}
-		return visit(next, isDuplicate)
+		original = append(original[:0], next.id...)
+		return visit(next)
 	})
 }
 
-// close frees the memory and the file. It may be called again.
+// close frees the memory and the file. It may be called again, and the candidates may be filled anew.
 func (c *candidates) close() { c.sorter.Close() }

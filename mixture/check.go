@@ -3,6 +3,7 @@ package mixture
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -53,6 +54,15 @@ func (r *Recipe) checkRules() error {
 	}
 	if r.Size > 0 && r.Tokens > 0 {
 		return r.origin.errorAt(keyPath("tokens"), "give size or tokens, not both")
+	}
+	if r.PromptCompletion && r.Format != formatChat {
+		return r.origin.errorAt(keyPath("prompt_completion"), "it is for format: chat")
+	}
+	if r.Unsupported == "drop" && r.MaxTokens == 0 {
+		return r.origin.errorAt(keyPath("unsupported"), "it goes with max_tokens, without which no support is lost")
+	}
+	if r.Validation > 1 && r.Validation != math.Trunc(r.Validation) {
+		return r.origin.errorAt(keyPath("validation"), "give a whole number of rows, or a fraction below 1")
 	}
 	if r.isWeighted() {
 		return r.checkWeights()

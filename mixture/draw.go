@@ -2,7 +2,6 @@ package mixture
 
 import (
 	"context"
-	"encoding/binary"
 
 	"github.com/zeebo/xxh3"
 
@@ -34,7 +33,7 @@ const (
 
 // draw shuffles each source once for each epoch that it needs, and takes its quota from the front. It closes found.
 //
-// drawn gets a list for each source. Its items are the exampleRef and the tokens of each drawn example, in order.
+// drawn gets a list for each source. Its items are the exampleRef and the amount of each drawn example, in order.
 func (m *mixer) draw(ctx context.Context, found *candidates, drawn *spill.Lists) error {
 	shuffled := m.newSorter()
 	defer shuffled.Close()
@@ -59,24 +58,20 @@ func (m *mixer) draw(ctx context.Context, found *candidates, drawn *spill.Lists)
 // takes no more work for many epochs than for one.
 func (s *source) skipWholeEpochs() {
 	s.firstEpoch = s.quota / s.size
-	s.Taken = s.firstEpoch * s.Available
-	s.Tokens = s.firstEpoch * s.availableTokens
+	s.taken.add(s.available, s.firstEpoch)
 }
 
 // shuffle adds each candidate to shuffled once for each epoch. The key is the source with the epoch, then the rank,
-// and then the exampleRef. The value is the number of tokens.
+// and then the exampleRef. The value is the row's counts.
 func (m *mixer) shuffle(ctx context.Context, found *candidates, shuffled *spill.Sorter) error {
-	var tokens [8]byte
-	return found.each(ctx, func(c candidate, isDuplicate bool) error {
-		if isDuplicate {
-			return nil
-		}
+	var counts []byte
+	return found.each(ctx, func(c candidate) error {
 		s := m.sourceOf(c.ref)
-		binary.LittleEndian.PutUint64(tokens[:], uint64(c.tokens))
+		counts = c.counts.encode(counts[:0])
 
 		for epoch := uint64(s.firstEpoch); int64(epoch)*s.size < s.quota; epoch++ {
 			key := spill.Key{uint64(s.index)<<epochBits | epoch, rank(c.ticket, epoch), uint64(c.ref)}
-			if err := shuffled.Add(key, tokens[:]); err != nil {
+			if err := shuffled.Add(key, counts); err != nil {
 				return err
 			}
 			if (epoch+1)%stepsPerContextCheck == 0 && ctx.Err() != nil {
@@ -84,28 +79,28 @@ func (m *mixer) shuffle(ctx context.Context, found *candidates, shuffled *spill.
 			}
 		}
 		return nil
-	})
+	}, nil)
 }
 
 // takeQuotas takes each source's shuffled examples until the next would pass its quota, and counts them in the
-// source's Taken and Tokens.
+// source's taken.
 func (m *mixer) takeQuotas(ctx context.Context, shuffled *spill.Sorter, drawn *spill.Lists) error {
 	// A source stays full, though a later and shorter example might fit.
 	isFull := make([]bool, len(m.sources))
 	return shuffled.Each(ctx, func(key spill.Key, value []byte) error {
 		ref := exampleRef(key[2])
-		tokens := int64(binary.LittleEndian.Uint64(value))
+		var counts rowCounts
+		counts.decode(value)
 
 		s := m.sourceOf(ref)
-		if m.recipe.amount(s.Taken+1, s.Tokens+tokens) > s.quota {
+		if m.recipe.amount(s.taken)+m.recipe.amount(counts) > s.quota {
 			isFull[s.index] = true
 		}
 		if isFull[s.index] {
 			return nil
 		}
 
-		s.Taken++
-		s.Tokens += tokens
-		return drawn.Append(s.index, spill.Pair{uint64(ref), uint64(tokens)})
+		s.taken.add(counts, 1)
+		return drawn.Append(s.index, spill.Pair{uint64(ref), uint64(m.recipe.amount(counts))})
 	})
 }

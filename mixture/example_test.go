@@ -44,8 +44,8 @@ func ExampleMix() {
 	}
 	fmt.Print(plan)
 	// Output:
-	// source   examples  dropped  available  taken   share  epochs  licence
-	// stories         1        0          1      3  100.0%    3.00  not known
+	// source   examples  dropped  available  taken   share  loss share  epochs  licence
+	// stories         1        0          1      3  100.0%      100.0%    3.00  not known
 	//
 	// In all: 3 rows.
 }

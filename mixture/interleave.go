@@ -7,7 +7,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/spill"
 )
 
-// interleave gives each drawn example its position in the mixture.
+// interleave gives each drawn example its position in the mixture. The validation split's follow the train split's.
 //
 // positions gets a list for each sourceShard. Its items are an example's number in the shard and a position, in the
 // order in which the shard is read. An example that was drawn several times has an item for each.
@@ -15,7 +15,10 @@ func (m *mixer) interleave(ctx context.Context, drawn, positions *spill.Lists) e
 	byExample := m.newSorter()
 	defer byExample.Close()
 
-	if err := m.assignPositions(ctx, drawn, byExample); err != nil {
+	if err := assignPositions(ctx, m.trainQueues(drawn), 0, byExample); err != nil {
+		return err
+	}
+	if err := assignPositions(ctx, m.validationQueues(), uint64(m.plan.Rows), byExample); err != nil {
 		return err
 	}
 	err := byExample.Each(ctx, func(key spill.Key, _ []byte) error {
@@ -29,32 +32,63 @@ func (m *mixer) interleave(ctx context.Context, drawn, positions *spill.Lists) e
 	return positions.Flush()
 }
 
-// assignPositions adds a key to byExample for each row of the mixture: the exampleRef, and then the position.
-func (m *mixer) assignPositions(ctx context.Context, drawn *spill.Lists, byExample *spill.Sorter) error {
-	totals := make([]int64, len(m.sources))
-	nextDrawn := make([]func() (spill.Pair, error), len(m.sources))
+// queue is the rows that one source gives to a split.
+type queue struct {
+	rows   int64
+	amount int64
+	// next returns the exampleRef and the amount of the next row.
+	next func() (spill.Pair, error)
+}
+
+func (m *mixer) trainQueues(drawn *spill.Lists) []queue {
+	queues := make([]queue, len(m.sources))
 	for i, s := range m.sources {
-		totals[i] = m.recipe.amount(s.Taken, s.Tokens)
-		nextDrawn[i] = drawn.Read(i)
+		queues[i] = queue{rows: s.taken.rows, amount: m.recipe.amount(s.taken), next: drawn.Read(i)}
+	}
+	return queues
+}
+
+// validationQueues go by rows, whatever the recipe's unit, as the size of that split does.
+func (m *mixer) validationQueues() []queue {
+	queues := make([]queue, len(m.sources))
+	for i, s := range m.sources {
+		left := s.validationRows
+		next := func() (spill.Pair, error) {
+			ref := left[0].ref
+			left = left[1:]
+			return spill.Pair{uint64(ref), 1}, nil
+		}
+		queues[i] = queue{rows: s.Validation, amount: s.Validation, next: next}
+	}
+	return queues
+}
+
+// assignPositions adds a key to byExample for each row of a split: the exampleRef, and then the position.
+func assignPositions(ctx context.Context, queues []queue, first uint64, byExample *spill.Sorter) error {
+	totals := make([]int64, len(queues))
+	end := first
+	for i, q := range queues {
+		totals[i] = q.amount
+		end += uint64(q.rows)
 	}
 
 	schedule := newScheduler(totals)
-	for position := range uint64(m.plan.Rows) {
+	for position := first; position < end; position++ {
 		if position%stepsPerContextCheck == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		source := schedule.next()
-		item, err := nextDrawn[source]()
+		item, err := queues[source].next()
 		if err != nil {
 			return err
 		}
 		ref := item[0]
-		tokens := int64(item[1])
+		amount := int64(item[1])
 
 		if err := byExample.Add(spill.Key{ref, position}, nil); err != nil {
 			return err
 		}
-		schedule.take(source, m.recipe.amount(1, tokens))
+		schedule.take(source, amount)
 	}
 	return nil
 }

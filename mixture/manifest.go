@@ -11,8 +11,8 @@ import (
 	"github.com/babizoo/babizoo/internal/data/publish"
 )
 
-// manifest returns the manifest of the mixture, which has the given shards.
-func (m *mixer) manifest(shards []corpus.File) (*corpus.Manifest, error) {
+// manifest returns the manifest of the mixture, which has the given files.
+func (m *mixer) manifest(files []corpus.File) (*corpus.Manifest, error) {
 	recipe, err := json.Marshal(m.portableRecipe())
 	if err != nil {
 		return nil, err
@@ -27,15 +27,21 @@ func (m *mixer) manifest(shards []corpus.File) (*corpus.Manifest, error) {
 	manifest.Recipe = recipe
 	manifest.Plan = plan
 	manifest.Datasets = m.datasets()
-	manifest.Files = shards
+	manifest.Files = files
 	for _, c := range m.corpora {
 		manifest.Inputs = append(manifest.Inputs, c.asInput)
+	}
+	for _, file := range m.files {
+		manifest.Inputs = append(manifest.Inputs, file.asInput)
 	}
 	return manifest, nil
 }
 
 func (m *mixer) manifestOptions() map[string]string {
 	options := map[string]string{"format": m.recipe.Format}
+	if m.recipe.PromptCompletion {
+		options["prompt-completion"] = "true"
+	}
 	if m.options.JSONL {
 		options["jsonl"] = "true"
 	}
@@ -52,7 +58,11 @@ func (m *mixer) portableRecipe() Recipe {
 	for i, s := range m.sources {
 		r.Sources[i].Name = s.Name
 		r.Sources[i].Corpus = portableName(r.Sources[i].Corpus)
+		if r.Sources[i].hasTemplateFile() {
+			r.Sources[i].Template = portableName(r.Sources[i].Template)
+		}
 	}
+	r.Exclude = portableName(r.Exclude)
 	r.Against = slices.Clone(r.Against)
 	for i := range r.Against {
 		r.Against[i].Corpus = portableName(r.Against[i].Corpus)

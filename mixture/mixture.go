@@ -8,11 +8,14 @@ package mixture
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/spill"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/exclusion"
 	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
@@ -24,7 +27,8 @@ type Options struct {
 	DryRun bool
 	// JSONL writes JSONL in place of Parquet.
 	JSONL bool
-	// Shards is the number of files, which differ by one row at most; 0 means one for each 256 MiB of text.
+	// Shards is the number of the train split's files, which differ by one row at most; 0 means one for each 256 MiB
+	// of text.
 	Shards int
 	// Workers is how many of the corpora's shards are read at once; 0 means one per CPU, as far as memory allows.
 	Workers int
@@ -41,7 +45,8 @@ type Options struct {
 }
 
 // Mix writes the recipe's mixture to the folder out, and returns its plan. It sorts through files under
-// Options.WorkDir or $TMPDIR, so its memory use grows with neither the sources nor the mixture.
+// Options.WorkDir or $TMPDIR, so its memory use grows only with the held-out data and, where duplicates are matched
+// loosely, with the sources.
 func Mix(ctx context.Context, r *Recipe, out string, o Options) (*Plan, error) {
 	if o.Shards < 0 || o.Workers < 0 {
 		return nil, fault.Usagef("the number of shards or of workers cannot be negative")
@@ -79,6 +84,9 @@ func Mix(ctx context.Context, r *Recipe, out string, o Options) (*Plan, error) {
 //  4. interleave gives each drawn example its position in the mixture.
 //  5. write reads the sources again, and sorts the drawn rows by position.
 //
+// A validation split is chosen after step 2. Its records are then held out as the test data is, and both steps are
+// taken again.
+//
 // All that has an entry for each example is kept in temporary files, where an exampleRef stands for the example.
 type mixer struct {
 	options Options
@@ -92,8 +100,11 @@ type mixer struct {
 	sourceShards []*sourceShard
 	// heldOutShards are the shards whose data must stay out.
 	heldOutShards []shard
-	// tokenizer is nil if no tokens are counted.
+	// files are the templates and the list to exclude.
+	files     []inputFile
+	excluded  *exclusion.List // may be nil
 	tokenizer *tokens.Counter
+	dropped   *dropLog
 }
 
 // newMixer opens the corpora of a valid recipe, and finds the shards to draw from and those to keep out.
@@ -101,12 +112,10 @@ func newMixer(ctx context.Context, r *Recipe, o Options) (*mixer, error) {
 	m := &mixer{options: o, recipe: *r, plan: &Plan{}}
 	m.recipe.Format = cmp.Or(r.Format, formatSeq)
 
-	if r.Tokens > 0 || r.Tokenizer != "" {
-		tokenizer, err := tokens.New(r.Tokenizer)
-		if err != nil {
-			return nil, err
-		}
-		m.tokenizer = tokenizer
+	var err error
+	m.tokenizer, err = tokens.New(r.Tokenizer)
+	if err != nil {
+		return nil, err
 	}
 
 	for i := range r.Sources {
@@ -117,10 +126,34 @@ func newMixer(ctx context.Context, r *Recipe, o Options) (*mixer, error) {
 	if err := m.addHoldouts(ctx); err != nil {
 		return nil, err
 	}
+
+	if r.Exclude != "" {
+		m.excluded, err = exclusion.Load(ctx, r.locate(r.Exclude))
+		if err != nil {
+			return nil, r.origin.blame(keyPath("exclude"), err)
+		}
+		m.addFile(r.Exclude, m.excluded.Bytes, m.excluded.SHA256)
+	}
 	return m, nil
 }
 
-// inputLocations returns what the output must not replace: the recipe's file, and the corpora.
+// inputFile is a file that the recipe names.
+type inputFile struct {
+	location string
+	asInput  corpus.Input
+}
+
+func (m *mixer) addFile(name string, size int64, sha256 string) {
+	file := inputFile{
+		location: m.recipe.locate(name),
+		asInput:  corpus.Input{Name: portableName(name), Bytes: size, SHA256: sha256},
+	}
+	if !slices.Contains(m.files, file) {
+		m.files = append(m.files, file)
+	}
+}
+
+// inputLocations returns what the output must not replace: the recipe's file, and all that it names.
 func (m *mixer) inputLocations() []string {
 	var locations []string
 	if file := m.recipe.origin.file; file != "" {
@@ -128,6 +161,9 @@ func (m *mixer) inputLocations() []string {
 	}
 	for _, c := range m.corpora {
 		locations = append(locations, c.location)
+	}
+	for _, file := range m.files {
+		locations = append(locations, file.location)
 	}
 	return locations
 }
@@ -159,6 +195,10 @@ func (m *mixer) run(ctx context.Context, folder *publish.Folder) error {
 		return err
 	}
 	defer drawn.Close()
+	if !m.options.DryRun {
+		m.dropped = &dropLog{sorter: m.newSorter()}
+		defer m.dropped.clear()
+	}
 
 	if err := m.makePlan(ctx, drawn); err != nil {
 		return err
@@ -189,17 +229,64 @@ func (m *mixer) makePlan(ctx context.Context, drawn *spill.Lists) error {
 	found := candidates{sorter: m.newSorter()}
 	defer found.close()
 
-	if err := m.survey(ctx, &found); err != nil {
-		return err
-	}
-	if err := m.countExamples(ctx, &found); err != nil {
-		return err
-	}
-	if err := m.setQuotas(); err != nil {
+	if err := m.findCandidates(ctx, &found); err != nil {
 		return err
 	}
 	if err := m.draw(ctx, &found, drawn); err != nil {
 		return err
 	}
 	return m.finishPlan()
+}
+
+// findCandidates fills found with the examples that the train split may have, and sets the sources' quotas.
+func (m *mixer) findCandidates(ctx context.Context, found *candidates) error {
+	progress := m.newPlanningProgress()
+	f, err := m.newFilters(ctx, progress)
+	if err != nil {
+		return err
+	}
+	if err := m.survey(ctx, f, found, progress); err != nil {
+		return err
+	}
+	m.setQuotas()
+	if m.recipe.Validation == 0 {
+		return m.checkEpochs()
+	}
+
+	if err := m.chooseValidation(ctx, found); err != nil {
+		return err
+	}
+	if err := m.holdOutValidation(ctx, f, progress); err != nil {
+		return err
+	}
+	found.close()
+	m.dropped.clear()
+	for _, s := range m.sources {
+		s.forgetCounts()
+	}
+	if err := m.survey(ctx, f, found, progress); err != nil {
+		return err
+	}
+	if m.recipe.total() == 0 { // Otherwise the shares stay, and so are those of the validation split.
+		for _, s := range m.sources {
+			s.quota = s.size
+		}
+	}
+	return m.checkEpochs()
+}
+
+func (m *mixer) newFilters(ctx context.Context, progress *progress) (*filters, error) {
+	wordings, err := m.questionWordings(0)
+	if err != nil {
+		return nil, err
+	}
+	f := &filters{excluded: m.excluded}
+	f.test, err = m.readHeldOut(ctx, heldOutReading{shards: m.heldOutShards, wordings: wordings}, progress)
+	if err != nil {
+		return nil, err
+	}
+	if m.recipe.Dedup && m.recipe.isLoose() {
+		f.copies, err = m.indexSources(ctx, progress)
+	}
+	return f, err
 }

@@ -136,7 +136,7 @@ func TestPlanOfASource(t *testing.T) {
 	r := newProject(t, 100).mix(t, "dedup: true\nsize: 8\nsources:\n"+qa1+qa2, mixture.Options{})
 	ct.Equal(t, r.plan.Sources[1], `{
 		"name": "two", "examples": 3, "unfit": 0, "contaminated": 0, "duplicates": 1, "available": 2,
-		"taken": 2, "share": 0.25, "epochs": 1, "license": "CC BY 3.0"
+		"taken": 2, "share": 0.25, "loss_tokens": 2, "loss_share": 0.25, "epochs": 1, "license": "CC BY 3.0"
 	}`)
 }
 

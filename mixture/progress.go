@@ -2,7 +2,7 @@ package mixture
 
 import "sync"
 
-// progress reports how many bytes one pass over the shards has read. It is safe for concurrent use.
+// progress reports how many bytes of the shards have been read. It is safe for concurrent use.
 type progress struct {
 	// report may be nil.
 	report func(done, total int64)
@@ -12,13 +12,26 @@ type progress struct {
 	done  int64
 }
 
-// newProgress starts a pass over the sources' shards, and over any others that are given.
-func (m *mixer) newProgress(others ...shard) *progress {
+// newProgress starts some passes over the sources' shards.
+func (m *mixer) newProgress(passes int64) *progress {
 	p := &progress{report: m.options.Progress}
 	for _, s := range m.sourceShards {
-		p.total += s.Bytes
+		p.total += passes * s.Bytes
 	}
-	for _, s := range others {
+	return p
+}
+
+// newPlanningProgress starts all the reading that the plan needs.
+func (m *mixer) newPlanningProgress() *progress {
+	passes := int64(1)
+	if m.recipe.Dedup && m.recipe.isLoose() {
+		passes++
+	}
+	if m.recipe.Validation > 0 {
+		passes += 2
+	}
+	p := m.newProgress(passes)
+	for _, s := range m.heldOutShards {
 		p.total += s.Bytes
 	}
 	return p

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/store"
+	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -32,13 +33,22 @@ type Recipe struct {
 	Dedup         bool      `json:"dedup,omitzero"`
 	Sources       []Source  `json:"sources"`
 
+	PromptCompletion bool    `json:"prompt_completion,omitzero"`
+	Instruction      string  `json:"instruction,omitzero"`
+	Tags             *bool   `json:"tags,omitzero"`
+	Unsupported      string  `json:"unsupported,omitzero"`
+	Validation       float64 `json:"validation,omitzero"`
+	Exclude          string  `json:"exclude,omitzero"`
+	Match            string  `json:"match,omitzero"`
+
 	origin origin
 }
 
 // The values of Recipe.Format.
 const (
-	formatSeq  = "seq"
-	formatChat = "chat"
+	formatSeq          = "seq"
+	formatChat         = "chat"
+	formatConversation = "conversation"
 )
 
 // Source is a selection of a corpus's examples.
@@ -49,6 +59,13 @@ type Source struct {
 	Splits []string       `json:"split,omitempty"`
 	Tasks  []unified.Task `json:"task,omitempty"`
 	Weight *float64       `json:"weight,omitzero"`
+	System string         `json:"system,omitzero"`
+	// Template is the name of a file, or if it has "{{" the template itself.
+	Template string `json:"template,omitzero"`
+}
+
+func (s *Source) hasTemplateFile() bool {
+	return s.Template != "" && !strings.Contains(s.Template, "{{")
 }
 
 // name returns the source's Name, or else one made of what it selects, such as "babi,cbt:MRC".
@@ -106,19 +123,33 @@ func (h Holdout) isShort() bool {
 	return h.shortForm != "" && !hasFields
 }
 
-func (r *Recipe) isChat() bool { return r.Format == formatChat }
+func (r *Recipe) isLoose() bool { return r.Match == "loose" }
+
+// countsTokens reports whether the plan has the number of all tokens. That of those which take loss it always has.
+func (r *Recipe) countsTokens() bool { return r.Tokens > 0 || r.Tokenizer != "" }
+
+// shortensPrompts reports whether rows may lose their oldest context. A conversation loses its end.
+func (r *Recipe) shortensPrompts() bool { return r.MaxTokens > 0 && r.Format != formatConversation }
+
+// rewords reports whether a source with the given options shows a model other text than the default prompt of seq.
+func (r *Recipe) rewords(o linearize.Options) bool {
+	return r.Format != formatSeq || o.Template != "" || o.System != "" || o.NoTags || o.Instruction == "none"
+}
 
 // isWeighted reports whether the sources have weights. In a valid recipe all have one, or none.
 func (r *Recipe) isWeighted() bool { return r.Sources[0].Weight != nil }
 
 // amount returns what some rows count towards a share: their tokens if the recipe gives its size in tokens, and
 // otherwise their number.
-func (r *Recipe) amount(rows, tokens int64) int64 {
+func (r *Recipe) amount(c rowCounts) int64 {
 	if r.Tokens > 0 {
-		return tokens
+		return c.tokens
 	}
-	return rows
+	return c.rows
 }
+
+// total returns the amount that the recipe asks for, or 0 if it takes every example once.
+func (r *Recipe) total() int64 { return r.amount(rowCounts{rows: r.Size, tokens: r.Tokens}) }
 
 // unit names what amount counts.
 func (r *Recipe) unit() string {
@@ -128,7 +159,7 @@ func (r *Recipe) unit() string {
 	return "row"
 }
 
-// locate returns where a corpus of the recipe is. A relative name starts from the recipe's folder, or from the
+// locate returns where a corpus or a file of the recipe is. A relative name starts from the recipe's folder, or from the
 // working directory if the recipe has no file.
 func (r *Recipe) locate(name string) string {
 	if isAbsolute(name) || r.origin.file == "" {
@@ -137,7 +168,7 @@ func (r *Recipe) locate(name string) string {
 	return store.Join(r.origin.file, "..", filepath.ToSlash(name))
 }
 
-// portableName returns a corpus's name for the manifest, which must not depend on where the corpus lies.
+// portableName returns the name of a corpus or a file for the manifest, which must not depend on where that lies.
 func portableName(name string) string {
 	if isAbsolute(name) {
 		return filepath.Base(name)

@@ -147,6 +147,17 @@ tokenizer: o200k_base
 format: chat
 max_tokens: 64
 sources: [{corpus: c}]`},
+		{"what a trainer needs", `
+format: chat
+prompt_completion: true
+instruction: user
+tags: false
+max_tokens: 64
+unsupported: drop
+validation: 0.02
+exclude: ids.txt
+match: loose
+sources: [{corpus: c, system: Be brief., template: "{{.Question}}"}]`},
 		{"names that look like other types", `
 against: [2031-04-05, "null", "7"]
 sources: [{name: "true", corpus: "~"}]`},

@@ -29,29 +29,36 @@ func (p *Plan) markdown() string {
 func (p *Plan) table(escape func(string) string) table.Writer {
 	t := table.NewWriter()
 	t.AppendHeader(table.Row{
-		"source", "examples", "dropped", "available", "taken", "tokens", "share", "epochs", "licence",
+		"source", "examples", "dropped", "validation", "available", "taken", "tokens", "share", "loss share",
+		"epochs", "licence",
 	})
 	for _, s := range p.Sources {
 		t.AppendRow(table.Row{
 			escape(s.Name),
 			human.Number(s.Examples),
 			human.Number(s.dropped()),
+			human.Number(s.Validation),
 			human.Number(s.Available),
 			human.Number(s.Taken),
 			human.Number(s.Tokens),
 			fmt.Sprintf("%.1f%%", 100*s.Share),
+			fmt.Sprintf("%.1f%%", 100*s.LossShare),
 			fmt.Sprintf("%.2f", s.Epochs),
 			escape(s.License),
 		})
 	}
 
 	var columns []table.ColumnConfig
-	for _, name := range []string{"examples", "dropped", "available", "taken", "tokens", "share", "epochs"} {
+	isHidden := map[string]bool{"tokens": p.Tokens == 0, "validation": p.Validation == 0}
+	numbers := []string{
+		"examples", "dropped", "validation", "available", "taken", "tokens", "share", "loss share", "epochs",
+	}
+	for _, name := range numbers {
 		columns = append(columns, table.ColumnConfig{
 			Name:        name,
 			Align:       text.AlignRight,
 			AlignHeader: text.AlignRight,
-			Hidden:      name == "tokens" && p.Tokens == 0,
+			Hidden:      isHidden[name],
 		})
 	}
 	t.SetColumnConfigs(columns)
@@ -60,13 +67,19 @@ func (p *Plan) table(escape func(string) string) table.Writer {
 	return t
 }
 
-// notes returns the lines below the table: why examples were dropped, which sources are not for commercial use, and
-// the totals.
+// notes returns the lines below the table: why examples were dropped, what max_tokens did, which sources are not for
+// commercial use, and the totals.
 func (p *Plan) notes(escape func(string) string) []string {
 	var lines []string
 	for _, s := range p.Sources {
 		if s.dropped() > 0 {
 			lines = append(lines, "Dropped from "+escape(s.Name)+": "+s.whyDropped()+".")
+		}
+	}
+	for _, s := range p.Sources {
+		if s.Shortened > 0 {
+			lines = append(lines, fmt.Sprintf("Shortened in %s: %s, of which %s lost support.",
+				escape(s.Name), human.Count(s.Shortened, "row"), human.Number(s.LostSupport)))
 		}
 	}
 	for _, s := range p.Sources {
@@ -78,6 +91,9 @@ func (p *Plan) notes(escape func(string) string) []string {
 	total := "In all: " + human.Count(p.Rows, "row")
 	if p.Tokens > 0 {
 		total += ", " + human.Count(p.Tokens, "token")
+	}
+	if p.Validation > 0 {
+		total += ", and " + human.Count(p.Validation, "row") + " for validation"
 	}
 	return append(lines, total+".")
 }

@@ -1,7 +1,9 @@
 package mixture
 
 import (
+	"iter"
 	"math"
+	"slices"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/tokens"
@@ -11,58 +13,74 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// row is a row of a mixture in either format.
+// row is a row of a mixture in any format.
 type row struct {
-	// isChat says which of the next two fields holds the row.
-	isChat  bool
-	example corpus.MixedExample
-	chat    corpus.MixedChat
+	id   string
+	task unified.Task
+	// turn is the index of the turn that the row was made from. It is nil for a conversation, and for an example of
+	// a whole record.
+	turn *int
+
+	// format says which of the next three fields holds the row.
+	format       string
+	example      corpus.MixedExample
+	chat         corpus.MixedChat
+	conversation corpus.MixedConversation
 }
 
-func (r *row) id() string {
-	if r.isChat {
-		return r.chat.ID
-	}
-	return r.example.ID
+// hasAllReplies reports whether the row is the conversation of a whole record.
+func (r *row) hasAllReplies() bool {
+	return r.format == formatConversation && r.id == r.conversation.RecordID
 }
 
-func (r *row) task() unified.Task {
-	if r.isChat {
-		return r.chat.Task
-	}
-	return r.example.Task
-}
-
-// prompt returns the text that the row shows a model.
+// prompt returns the text that a row of the format seq or chat shows a model.
 func (r *row) prompt() string {
-	if r.isChat {
-		return mixed.Prompt(r.chat.Messages)
+	if r.format == formatChat {
+		return mixed.Prompt(mixed.Messages(&r.chat.Chat))
 	}
 	return r.example.Prompt
 }
 
-// countTokens returns the number of tokens in the prompt and the completion together.
-func (r *row) countTokens(tokenizer *tokens.Counter) (int64, error) {
-	if !r.isChat {
-		return sumTokens(tokenizer, r.example.Prompt, r.example.Completion)
+// eachText calls visit for each text of the row, and tells it whether a trainer takes loss on that text.
+func (r *row) eachText(visit func(text string, takesLoss bool)) {
+	switch r.format {
+	case formatSeq:
+		visit(r.example.Prompt, false)
+		visit(r.example.Completion, true)
+	case formatChat:
+		for _, message := range r.chat.Messages {
+			visit(message.Content, message.Role == "assistant")
+		}
+		for _, message := range r.chat.Prompt {
+			visit(message.Content, false)
+		}
+		for _, message := range r.chat.Completion {
+			visit(message.Content, true)
+		}
+	case formatConversation:
+		visit(string(r.conversation.Tools), false)
+		for _, message := range r.conversation.Messages {
+			visit(message.Text(), message.IsLearned())
+		}
 	}
-	texts := make([]string, len(r.chat.Messages))
-	for i, message := range r.chat.Messages {
-		texts[i] = message.Content
-	}
-	return sumTokens(tokenizer, texts...)
 }
 
-func sumTokens(tokenizer *tokens.Counter, texts ...string) (int64, error) {
-	var total int64
-	for _, text := range texts {
-		count, err := tokenizer.Count(text, math.MaxInt)
-		if err != nil {
-			return 0, err
+// countTokens returns the row's tokens that take loss and, if wantsAll is set, all its tokens.
+func (r *row) countTokens(tokenizer *tokens.Counter, wantsAll bool) (counts rowCounts, err error) {
+	r.eachText(func(text string, takesLoss bool) {
+		if err != nil || !wantsAll && !takesLoss {
+			return
 		}
-		total += int64(count)
-	}
-	return total, nil
+		var count int
+		count, err = tokenizer.Count(text, math.MaxInt)
+		if wantsAll {
+			counts.tokens += int64(count)
+		}
+		if takesLoss {
+			counts.lossTokens += int64(count)
+		}
+	})
+	return counts, err
 }
 
 // rowMaker turns records into rows of the recipe's format. It reuses one row, and so is for one goroutine.
@@ -76,41 +94,53 @@ func newRowMaker(r *Recipe, linearizer *linearize.Linearizer, sourceName string)
 	return &rowMaker{
 		linearizer: linearizer,
 		row: row{
-			isChat:  r.isChat(),
-			example: corpus.MixedExample{Source: sourceName},
-			chat:    corpus.MixedChat{Source: sourceName},
+			format:       r.Format,
+			example:      corpus.MixedExample{Source: sourceName},
+			chat:         corpus.MixedChat{Source: sourceName},
+			conversation: corpus.MixedConversation{Source: sourceName},
 		},
 	}
 }
 
 // each calls visit for each of a record's rows, until visit fails. A row is valid only during the call.
 func (m *rowMaker) each(record *unified.Record, visit func(*row) error) error {
-	if m.row.isChat {
-		return m.eachChat(record, visit)
+	r := &m.row
+	switch r.format {
+	case formatChat:
+		return eachOf(record, m.linearizer.Chats, func(chat linearize.Chat) error {
+			r.chat.Chat = chat
+			return visit(r.identify(chat.ID, chat.Task, chat.TurnIndex))
+		})
+	case formatConversation:
+		return eachOf(record, m.linearizer.Conversations, func(c linearize.Conversation) error {
+			// An imported chat can be without a reply to learn from, and is then no example in any format.
+			if c.Task == "" || !slices.ContainsFunc(c.Messages, linearize.ConversationMessage.IsLearned) {
+				return nil
+			}
+			r.conversation.Conversation = c
+			return visit(r.identify(c.ID, c.Task, nil))
+		})
 	}
-	return m.eachExample(record, visit)
+	return eachOf(record, m.linearizer.Examples, func(example linearize.Example) error {
+		r.example.Example = example
+		return visit(r.identify(example.ID, example.Task, example.TurnIndex))
+	})
 }
 
-func (m *rowMaker) eachExample(record *unified.Record, visit func(*row) error) error {
-	for example, err := range m.linearizer.Examples(record) {
+func (r *row) identify(id string, task unified.Task, turn *int) *row {
+	r.id = id
+	r.task = task
+	r.turn = turn
+	return r
+}
+
+// eachOf calls visit for each thing that a method of a linearizer makes of the record, until one of them fails.
+func eachOf[T any](record *unified.Record, method func(*unified.Record) iter.Seq2[T, error], visit func(T) error) error {
+	for made, err := range method(record) {
 		if err != nil {
 			return findings.WithRecordID(record, err)
 		}
-		m.row.example.Example = example
-		if err := visit(&m.row); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (m *rowMaker) eachChat(record *unified.Record, visit func(*row) error) error {
-	for chat, err := range m.linearizer.Chats(record) {
-		if err != nil {
-			return findings.WithRecordID(record, err)
-		}
-		m.row.chat.Chat = chat
-		if err := visit(&m.row); err != nil {
+		if err := visit(made); err != nil {
 			return err
 		}
 	}

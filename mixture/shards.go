@@ -13,14 +13,28 @@ import (
 	"github.com/babizoo/babizoo/internal/data/publish"
 )
 
-// shardWriter cuts a mixture's rows into staged shards that differ by one row at most.
+// defaultShardBytes is how much text a shard gets if the options do not give the number of shards.
+const defaultShardBytes = 256 << 20
+
+// splitLayout says how many rows and shards a split has. There are no more shards than rows.
+type splitLayout struct {
+	name   string
+	rows   int64
+	shards int64
+}
+
+func newSplitLayout(name string, rows, size int64) splitLayout {
+	return splitLayout{name: name, rows: rows, shards: min(1+size/defaultShardBytes, rows)}
+}
+
+// shardWriter cuts the rows of each split into staged shards that differ by one row at most.
 type shardWriter[T any] struct {
 	folder  *publish.Folder
 	rowType rowType[T]
 	isJSONL bool
-	// rows and shards are how many of each there will be. There are no more shards than rows.
-	rows   int64
-	shards int64
+	// splits are those that are not finished yet, and index is that of the first one's next shard.
+	splits []splitLayout
+	index  int64
 
 	finished []corpus.File
 	// current is the open shard, or nil. It has room for rowsLeft more rows.
@@ -41,7 +55,7 @@ func (w *shardWriter[T]) writeAll(ctx context.Context, sorted *spill.Sorter) ([]
 	if err != nil {
 		return nil, err
 	}
-	if int64(len(w.finished)) != w.shards {
+	if len(w.splits) > 0 {
 		return nil, fmt.Errorf("sorting the mixture's rows: %w", io.ErrUnexpectedEOF)
 	}
 	return w.finished, nil
@@ -64,15 +78,15 @@ func (w *shardWriter[T]) write(ctx context.Context, row *T) error {
 }
 
 func (w *shardWriter[T]) beginShard(ctx context.Context) error {
-	index := int64(len(w.finished))
+	split := w.splits[0]
 	format := table.Parquet
 	if w.isJSONL {
 		format = table.JSONL
 	}
 	entry := corpus.File{
-		Path:  fmt.Sprintf("%s/%s-%05d.%s", layout.MixtureData, trainSplit, index, format),
+		Path:  fmt.Sprintf("%s/%s-%05d.%s", layout.MixtureData, split.name, w.index, format),
 		Kind:  corpus.KindSequences,
-		Split: trainSplit,
+		Split: split.name,
 	}
 	current, err := publish.BeginTable[T](ctx, w.folder, entry, w.rowType.unused...)
 	if err != nil {
@@ -80,8 +94,8 @@ func (w *shardWriter[T]) beginShard(ctx context.Context) error {
 	}
 	w.current = current
 
-	w.rowsLeft = w.rows / w.shards
-	if index < w.rows%w.shards { // The first shards take the rows that are left over.
+	w.rowsLeft = split.rows / split.shards
+	if w.index < split.rows%split.shards { // The first shards take the rows that are left over.
 		w.rowsLeft++
 	}
 	return nil
@@ -97,6 +111,12 @@ func (w *shardWriter[T]) finishShard(ctx context.Context) error {
 	}
 	w.finished = append(w.finished, file)
 	w.current = nil
+
+	w.index++
+	if w.index == w.splits[0].shards {
+		w.splits = w.splits[1:]
+		w.index = 0
+	}
 	return nil
 }
 

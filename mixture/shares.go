@@ -14,26 +14,33 @@ import (
 
 // countExamples completes each source's counts, and sets its size. A source with nothing to draw is an error.
 func (m *mixer) countExamples(ctx context.Context, found *candidates) error {
-	err := found.each(ctx, func(c candidate, isDuplicate bool) error {
-		s := m.sourceOf(c.ref)
-		if isDuplicate {
-			s.Duplicates++
-			return nil
-		}
-		s.Available++
-		s.availableTokens += c.tokens
-		s.size += m.recipe.amount(1, c.tokens)
+	countAvailable := func(c candidate) error {
+		m.sourceOf(c.ref).available.add(c.counts, 1)
 		return nil
-	})
-	if err != nil {
+	}
+	dropDuplicate := func(c candidate, original string) error {
+		s := m.sourceOf(c.ref)
+		s.Duplicates++
+		d := drop{ID: string(c.id), Source: s.Name, Reason: reasonDuplicate, Matched: original, Rule: ruleExact}
+		return m.dropped.add(c.ref, d)
+	}
+	if err := found.each(ctx, countAvailable, dropDuplicate); err != nil {
 		return err
 	}
 
 	for _, s := range m.sources {
-		s.Examples = s.Available + s.dropped()
+		s.size = m.recipe.amount(s.available)
+		s.Available = s.available.rows
+		s.Validation = int64(len(s.validationRows))
+		s.Examples = s.Available + s.Validation + s.dropped()
 		if s.Examples == 0 {
 			return m.recipe.origin.errorAt(sourcePath(s.index).With("task"),
 				"the source is empty: the selected records have no such examples")
+		}
+		if s.Available == 0 && s.Validation > 0 {
+			return m.recipe.origin.errorAt(keyPath("validation"),
+				"it leaves %s nothing to train on: %s go to it, and with them their records; lower the number",
+				s.Name, human.Count(s.Validation, "row"))
 		}
 		if s.Available == 0 {
 			return m.recipe.origin.errorAt(sourcePath(s.index),
@@ -44,7 +51,7 @@ func (m *mixer) countExamples(ctx context.Context, found *candidates) error {
 }
 
 // setQuotas decides how much each source gives.
-func (m *mixer) setQuotas() error {
+func (m *mixer) setQuotas() {
 	r := &m.recipe
 	var sizes []int64
 	for _, s := range m.sources {
@@ -52,7 +59,7 @@ func (m *mixer) setQuotas() error {
 	}
 
 	quotas := sizes
-	total := r.amount(r.Size, r.Tokens)
+	total := r.total()
 	switch {
 	case total > 0:
 		quotas = largestRemainder(total, r.shares(sizes))
@@ -62,7 +69,12 @@ func (m *mixer) setQuotas() error {
 
 	for i, s := range m.sources {
 		s.quota = quotas[i]
-		if err := r.checkEpochs(s); err != nil {
+	}
+}
+
+func (m *mixer) checkEpochs() error {
+	for _, s := range m.sources {
+		if err := m.recipe.checkEpochs(s); err != nil {
 			return err
 		}
 	}

@@ -2,12 +2,14 @@ package mixture
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/linearize"
-	"github.com/babizoo/babizoo/unified"
 )
 
 // source is a Source of the recipe whose corpus is open.
@@ -15,17 +17,20 @@ type source struct {
 	// Part is its entry in the plan, which the steps of planning fill in.
 	Part
 	// index is its place in the recipe's sources.
-	index      int
-	tasks      []unified.Task
+	index int
+	// options are those of its linearizer.
+	options    linearize.Options
 	linearizer *linearize.Linearizer
 	datasets   []corpus.Dataset
 
+	// available sums up the examples that are left after dropping, and taken the rows of the train split.
+	available      rowCounts
+	taken          rowCounts
+	validationRows []candidate
 	// size is how much it has left after dropping, and quota how much it is to give. Both are in the unit of
 	// Recipe.amount.
 	size  int64
 	quota int64
-	// availableTokens is the sum over the examples that are left.
-	availableTokens int64
 	// firstEpoch is the first that has to be shuffled.
 	firstEpoch int64
 }
@@ -36,6 +41,8 @@ type sourceShard struct {
 	source *source
 	// index is its place in mixer.sourceShards.
 	index int
+	// part is its place in the index of the sources, if there is one.
+	part int
 }
 
 // addSource opens the corpus of one of the recipe's sources, and selects its shards.
@@ -55,15 +62,20 @@ func (m *mixer) addSource(ctx context.Context, index int) error {
 		return m.recipe.origin.blame(sourcePath(index), err)
 	}
 
-	linearizer, err := m.recipe.newLinearizer(given.Tasks)
+	options := m.recipe.linearizerOptions(given)
+	options.Template, err = m.readTemplate(ctx, given)
 	if err != nil {
-		return err
+		return m.recipe.origin.blame(sourcePath(index).With("template"), err)
+	}
+	linearizer, err := linearize.New(options)
+	if err != nil {
+		return m.recipe.origin.blame(sourcePath(index).With("template"), err)
 	}
 	datasets := datasetsOf(c, files)
 	s := &source{
 		Part:       Part{Name: given.name(), License: joinLicenses(datasets)},
 		index:      index,
-		tasks:      given.Tasks,
+		options:    options,
 		linearizer: linearizer,
 		datasets:   datasets,
 	}
@@ -79,14 +91,40 @@ func (m *mixer) addSource(ctx context.Context, index int) error {
 	return nil
 }
 
-// newLinearizer returns the linearizer that makes a source's rows.
-func (r *Recipe) newLinearizer(tasks []unified.Task) (*linearize.Linearizer, error) {
-	options := linearize.Options{Tasks: tasks}
+// linearizerOptions returns the options for a source's rows, but for its template.
+func (r *Recipe) linearizerOptions(s *Source) linearize.Options {
+	options := linearize.Options{
+		Tasks:            s.Tasks,
+		System:           s.System,
+		PromptCompletion: r.PromptCompletion,
+		Instruction:      r.Instruction,
+		NoTags:           r.Tags != nil && !*r.Tags,
+		DropUnsupported:  r.Unsupported == "drop",
+	}
 	if r.MaxTokens > 0 {
 		options.MaxTokens = r.MaxTokens
 		options.Tokenizer = r.Tokenizer
 	}
-	return linearize.New(options)
+	return options
+}
+
+// readTemplate returns the text of a source's template, which may be none.
+func (m *mixer) readTemplate(ctx context.Context, s *Source) (string, error) {
+	if !s.hasTemplateFile() {
+		return s.Template, nil
+	}
+	text, err := input.ReadTemplate(ctx, m.recipe.locate(s.Template))
+	if err != nil {
+		return "", err
+	}
+	m.addFile(s.Template, int64(len(text)), fmt.Sprintf("%x", sha256.Sum256([]byte(text))))
+	return text, nil
+}
+
+// forgetCounts takes the source back to before a survey.
+func (s *source) forgetCounts() {
+	s.Part = Part{Name: s.Name, License: s.License}
+	s.available = rowCounts{}
 }
 
 // datasetsOf returns the datasets that some of a corpus's files belong to.

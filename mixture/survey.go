@@ -2,33 +2,27 @@ package mixture
 
 import (
 	"context"
-	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/tokens"
-	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/fingerprint"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// survey reads every example of every source, and adds those that may be drawn to found. It counts the others in
-// each source's Unfit and Contaminated.
-func (m *mixer) survey(ctx context.Context, found *candidates) error {
-	progress := m.newProgress(m.heldOutShards...)
-	heldOut, err := m.readHeldOut(ctx, progress)
-	if err != nil {
-		return err
-	}
-
-	surveyShard := func(ctx context.Context, s *sourceShard) (dropCounts, error) {
-		surveyor := surveyor{recipe: &m.recipe, tokenizer: m.tokenizer, shard: s, heldOut: heldOut, found: found}
-		dropped, err := surveyor.run(ctx)
+// survey reads every example of every source, and adds those that may be drawn to found. It counts and logs the
+// others, and sets each source's size.
+func (m *mixer) survey(ctx context.Context, f *filters, found *candidates, progress *progress) error {
+	surveyShard := func(ctx context.Context, s *sourceShard) (map[string]int64, error) {
+		surveyor, err := m.newSurveyor(s, f, found)
 		if err != nil {
-			return dropCounts{}, err
+			return nil, err
+		}
+		if err := s.eachRecord(ctx, surveyor.addRecord); err != nil {
+			return nil, err
 		}
 		progress.add(s.Bytes)
-		return dropped, nil
+		return surveyor.dropped, nil
 	}
 	dropped, err := parallel.Map(ctx, m.options.Workers, m.sourceShards, surveyShard)
 	if err != nil {
@@ -36,140 +30,119 @@ func (m *mixer) survey(ctx context.Context, found *candidates) error {
 	}
 
 	for i, s := range m.sourceShards {
-		s.source.Unfit += dropped[i].unfit
-		s.source.Contaminated += dropped[i].contaminated
+		for reason, count := range dropped[i] {
+			s.source.countDrops(reason, count)
+		}
 	}
-	return nil
-}
-
-// dropCounts counts the examples of one shard that the survey drops.
-type dropCounts struct {
-	unfit        int64
-	contaminated int64
+	return m.countExamples(ctx, found)
 }
 
 // surveyor surveys one shard of one source.
 type surveyor struct {
 	recipe    *Recipe
-	tokenizer *tokens.Counter // nil if no tokens are counted
+	tokenizer *tokens.Counter
 	shard     *sourceShard
-	heldOut   hashSet
+	rows      *rowMaker
+	screen    *screen
 	found     *candidates
+	log       *dropLog
+	// validationRows has the rows of the validation split. It is nil until they are chosen.
+	validationRows map[exampleRef]bool
 
-	rows *rowMaker
-	// questions makes the prompts that fingerprints are taken of: those of the format seq, with no limit on tokens.
-	// It is nil if the rows have those prompts themselves, or if the source has no questions.
-	questions *linearize.Linearizer
-	records   fingerprint.Hasher
-
-	// The next three are about the current record. questionHashes has what questions made of it, by example id.
-	recordID       string
-	recordHash     fingerprint.Hash
-	questionHashes map[string]fingerprint.Hash
-
-	// rowCount counts the rows so far, with the contaminated ones.
-	rowCount     uint64
-	contaminated int64
+	// rowCount counts the rows so far, with the dropped ones.
+	rowCount uint64
+	// dropped counts the examples by reason.
+	dropped map[string]int64
+	// budget counts what max_tokens has done since the last row.
+	budget linearize.Tally
+	// omitted counts the examples that the linearizer has left out, and omittedErr is any failure to log them.
+	omitted    uint64
+	omittedErr error
+	encoded    []byte
 }
 
-func (s *surveyor) run(ctx context.Context) (dropCounts, error) {
-	source := s.shard.source
-	var counts linearize.Tally
-	s.rows = newRowMaker(s.recipe, source.linearizer.WithTally(&counts), source.Name)
-
-	rowsHaveOtherPrompts := s.recipe.isChat() || s.recipe.MaxTokens > 0
-	if tasks := questionTasks(source.tasks); rowsHaveOtherPrompts && len(tasks) > 0 {
-		questions, err := linearize.New(linearize.Options{Tasks: tasks})
-		if err != nil {
-			return dropCounts{}, err
-		}
-		s.questions = questions
-		s.questionHashes = map[string]fingerprint.Hash{}
+func (m *mixer) newSurveyor(shard *sourceShard, f *filters, found *candidates) (*surveyor, error) {
+	screen, err := newScreen(&m.recipe, f, shard)
+	if err != nil {
+		return nil, err
 	}
-
-	if err := s.shard.eachRecord(ctx, s.addRecord); err != nil {
-		return dropCounts{}, err
+	s := &surveyor{
+		recipe:         &m.recipe,
+		tokenizer:      m.tokenizer,
+		shard:          shard,
+		screen:         screen,
+		found:          found,
+		log:            m.dropped,
+		validationRows: f.validationRows,
+		dropped:        map[string]int64{},
 	}
-	return dropCounts{unfit: counts.Unfit, contaminated: s.contaminated}, nil
+	linearizer := shard.source.linearizer.WithTally(&s.budget).WithOmitted(s.addOmitted)
+	s.rows = newRowMaker(&m.recipe, linearizer, shard.source.Name)
+	return s, nil
 }
 
 func (s *surveyor) addRecord(record *unified.Record) error {
-	s.recordID = record.ID
-	s.recordHash = s.records.Record(record)
-	if s.questions != nil {
-		if err := s.hashQuestions(record); err != nil {
-			return err
-		}
+	if err := s.screen.begin(record); err != nil {
+		return err
 	}
-	return s.rows.each(record, s.addRow)
+	if err := s.rows.each(record, s.addRow); err != nil {
+		return err
+	}
+	return s.omittedErr
 }
 
-func (s *surveyor) hashQuestions(record *unified.Record) error {
-	clear(s.questionHashes)
-	for digest, err := range s.questions.Digests(record) {
-		if err != nil {
-			return findings.WithRecordID(record, err)
-		}
-		s.questionHashes[digest.ID] = fingerprint.OfDigest(digest.PromptHash)
+// addOmitted takes an example that cannot meet max_tokens.
+func (s *surveyor) addOmitted(id, reason string) {
+	d, isExcluded := s.screen.checkExcluded(id)
+	if !isExcluded {
+		d = drop{ID: id, Reason: reason}
 	}
-	return nil
+	d.Source = s.shard.source.Name
+	s.dropped[d.Reason]++
+	s.omitted++
+	if err := s.log.addBefore(newExampleRef(s.shard.index, s.rowCount), s.omitted, d); s.omittedErr == nil {
+		s.omittedErr = err
+	}
 }
 
 func (s *surveyor) addRow(r *row) error {
 	ref := newExampleRef(s.shard.index, s.rowCount)
 	s.rowCount++
+	budget := s.budget
+	s.budget = linearize.Tally{}
 
-	hash := s.fingerprint(r)
-	if s.isContaminated(r, hash) {
-		s.contaminated++
+	if s.validationRows[ref] {
 		return nil
 	}
-
-	added := candidate{ref: ref, ticket: ticket(s.recipe.Seed, s.shard.source.Name, r.id())}
-	if s.tokenizer != nil {
-		count, err := r.countTokens(s.tokenizer)
-		if err != nil {
-			return err
-		}
-		added.tokens = count
+	if d, isDropped := s.screen.check(r); isDropped {
+		d.Source = s.shard.source.Name
+		s.dropped[d.Reason]++
+		return s.log.add(ref, d)
 	}
-	return s.found.add(s.duplicateKey(r, hash, ref), added)
+
+	counts, err := r.countTokens(s.tokenizer, s.recipe.countsTokens())
+	if err != nil {
+		return err
+	}
+	counts.rows = 1
+	counts.shortened = budget.Shortened
+	counts.lostSupport = budget.LostSupport
+	return s.addCandidate(r, candidate{ref: ref, counts: counts})
 }
 
-// fingerprint returns what fingerprint.Example gives for the row's example, whatever the recipe's format and limit.
-func (s *surveyor) fingerprint(r *row) fingerprint.Hash {
-	switch {
-	case !fingerprint.ByPrompt(r.task()):
-		return s.recordHash
-	case s.questions != nil:
-		return s.questionHashes[r.id()]
-	default:
-		return hashPrompt(r.prompt())
+func (s *surveyor) addCandidate(r *row, c candidate) error {
+	c.ticket = ticket(s.recipe.Seed, s.shard.source.Name, r.id)
+	if s.recipe.Validation > 0 {
+		c.recordTicket = recordTicket(s.recipe.Seed, s.screen.record)
+		c.data = s.screen.dataKey(r).Lo
 	}
-}
 
-func (s *surveyor) isContaminated(r *row, hash fingerprint.Hash) bool {
-	if isHeldOut(s.shard.Split) { // The source asks for held-out data by name.
-		return false
+	// Two candidates share a key only if one is to be dropped as a duplicate of the other.
+	key := fingerprint.Hash{Lo: uint64(c.ref)}
+	if s.recipe.Dedup {
+		key = s.screen.dataKey(r)
+		c.id = []byte(r.id)
 	}
-	if s.heldOut.contains(hash) {
-		return true
-	}
-	// A prompt that max_tokens has shortened can be a test question, though the whole prompt was not.
-	mayBeShortenedQuestion := s.recipe.MaxTokens > 0 && fingerprint.ByPrompt(r.task())
-	return mayBeShortenedQuestion && s.heldOut.contains(hashPrompt(r.prompt()))
-}
-
-// duplicateKey returns a key that two rows share only if one is to be dropped as a duplicate of the other.
-func (s *surveyor) duplicateKey(r *row, hash fingerprint.Hash, ref exampleRef) fingerprint.Hash {
-	if !s.recipe.Dedup {
-		return fingerprint.Hash{Lo: uint64(ref)}
-	}
-	if fingerprint.ByPrompt(r.task()) {
-		return hash
-	}
-	// All rows of a dialog have the record's fingerprint, but are not duplicates of each other. The end of a row's
-	// id says which of the record's rows it is.
-	within := fingerprint.Text(strings.TrimPrefix(r.id(), s.recordID), 0)
-	return fingerprint.Hash{Hi: hash.Hi ^ within.Hi, Lo: hash.Lo ^ within.Lo}
+	s.encoded = c.encode(s.encoded[:0])
+	return s.found.add(key, c.ref, s.encoded)
 }

@@ -11,12 +11,10 @@ import (
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/spill"
+	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
 )
-
-// defaultShardBytes is how much text a shard gets if the options do not give the number of shards.
-const defaultShardBytes = 256 << 20
 
 // rowType describes T, the type in which a mixture's rows are stored.
 type rowType[T any] struct {
@@ -33,72 +31,86 @@ func newRowType[T any](of func(*row) *T, unused ...string) rowType[T] {
 
 // write reads the sources again, sorts the drawn rows by their positions, and publishes them.
 func (m *mixer) write(ctx context.Context, positions *spill.Lists, folder *publish.Folder) error {
-	if m.recipe.isChat() {
-		chats := newRowType(func(r *row) *corpus.MixedChat { return &r.chat }, "prompt", "completion")
+	switch m.recipe.Format {
+	case formatChat:
+		unused := []string{"prompt", "completion"}
+		if m.recipe.PromptCompletion {
+			unused = []string{"messages"}
+		}
+		chats := newRowType(func(r *row) *corpus.MixedChat { return &r.chat }, unused...)
 		return writeAs(ctx, m, chats, positions, folder)
+	case formatConversation:
+		conversations := newRowType(func(r *row) *corpus.MixedConversation { return &r.conversation })
+		return writeAs(ctx, m, conversations, positions, folder)
 	}
 	examples := newRowType(func(r *row) *corpus.MixedExample { return &r.example })
 	return writeAs(ctx, m, examples, positions, folder)
 }
 
 func writeAs[T any](ctx context.Context, m *mixer, t rowType[T], positions *spill.Lists, folder *publish.Folder) error {
-	sorted := m.newSorter()
-	defer sorted.Close()
-
-	size, err := sortRows(ctx, m, t, positions, sorted)
+	dropped, err := m.dropped.stage(ctx, folder)
 	if err != nil {
 		return err
 	}
 
-	shards := shardWriter[T]{
-		folder:  folder,
-		rowType: t,
-		isJSONL: m.options.JSONL,
-		rows:    m.plan.Rows,
-		shards:  m.shardCount(size),
+	sorted := m.newSorter()
+	defer sorted.Close()
+
+	splits, err := sortRows(ctx, m, t, positions, sorted)
+	if err != nil {
+		return err
 	}
+	shards := shardWriter[T]{folder: folder, rowType: t, isJSONL: m.options.JSONL, splits: splits}
 	files, err := shards.writeAll(ctx, sorted)
 	if err != nil {
 		return err
 	}
 
-	manifest, err := m.manifest(files)
+	manifest, err := m.manifest(append(files, dropped))
 	if err != nil {
 		return err
 	}
 	card := &publish.Card{Appendix: "## Plan\n\n" + m.plan.markdown()}
 	if m.options.JSONL {
-		card.Columns = t.columns
+		card.Columns = mixed.JSONLColumns(t.columns)
 	}
 	return folder.Finish(ctx, manifest, card)
 }
 
-// shardCount returns the number of shards for a mixture of the given size in bytes.
-func (m *mixer) shardCount(size int64) int64 {
+// splitLayouts returns the shards of each split, given the splits' sizes in bytes.
+func (m *mixer) splitLayouts(trainSize, validationSize int64) []splitLayout {
+	train := newSplitLayout(trainSplit, m.plan.Rows, trainSize)
 	if m.options.Shards > 0 {
-		return int64(m.options.Shards)
+		train.shards = int64(m.options.Shards)
 	}
-	return min(1+size/defaultShardBytes, m.plan.Rows)
+	if m.plan.Validation == 0 {
+		return []splitLayout{train}
+	}
+	return []splitLayout{train, newSplitLayout(validationSplit, m.plan.Validation, validationSize)}
 }
 
-// sortRows adds each row of the mixture to sorted, packed and with its position as the key. It returns their size
-// in bytes.
+// sortRows adds each row of the mixture to sorted, packed and with its position as the key. It returns the shards that
+// they need.
 func sortRows[T any](
 	ctx context.Context, m *mixer, t rowType[T], positions *spill.Lists, sorted *spill.Sorter,
-) (int64, error) {
-	progress := m.newProgress()
-	var size atomic.Int64
+) ([]splitLayout, error) {
+	progress := m.newProgress(1)
+	var trainSize, validationSize atomic.Int64
 	err := parallel.Each(ctx, m.options.Workers, m.sourceShards, func(ctx context.Context, s *sourceShard) error {
 		defer progress.add(s.Bytes)
 
 		var packed []byte
 		return m.eachDrawnRow(ctx, s, positions, func(r *row, position uint64) error {
 			packed = shape.Pack(t.columns, packed[:0], t.of(r))
+			size := &trainSize
+			if position >= uint64(m.plan.Rows) {
+				size = &validationSize
+			}
 			size.Add(int64(len(packed)))
 			return sorted.Add(spill.Key{position}, packed)
 		})
 	})
-	return size.Load(), err
+	return m.splitLayouts(trainSize.Load(), validationSize.Load()), err
 }
 
 // errNoMoreDrawn stops the reading of a shard after its last drawn row.

@@ -3,11 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
@@ -15,7 +11,9 @@ import (
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/data/exclusion"
 	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/pipeline/internal/census"
@@ -30,8 +28,10 @@ import (
 type LinearizeOptions struct {
 	// Format is one of Formats; "" means seq.
 	Format string
-	// Options is for seq and chat. Its Tasks are for conversation and parlai too.
+	// Options is for seq, chat and conversation. Its Tasks are for parlai too.
 	linearize.Options
+	// Exclude names a file of example or record ids, whose rows seq, chat and conversation leave out.
+	Exclude string
 	// JSONL writes seq, chat, conversation or memnet as JSONL in place of Parquet.
 	JSONL bool
 	// UtteranceOnly leaves the speakers out of the format text.
@@ -69,13 +69,24 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 		return Summary{}, err
 	}
 	p.Output.Options = o.manifestOptions()
+	inputs := []string{location}
+
+	var excluded *exclusion.List
+	if o.Exclude != "" {
+		excluded, err = exclusion.Load(ctx, o.Exclude)
+		if err != nil {
+			return Summary{}, err
+		}
+		p.Output.Options["exclude"] = "sha256:" + excluded.SHA256
+		inputs = append(inputs, o.Exclude)
+	}
 
 	format := o.exportFormat()
 	kind := layout.KindSequences
 	if format != nil {
 		kind = o.Format
 	}
-	target := publish.Target{Name: out, Kind: kind, Inputs: []string{location}, WorkDir: o.WorkDir}
+	target := publish.Target{Name: out, Kind: kind, Inputs: inputs, WorkDir: o.WorkDir}
 	folder, err := publish.Claim(ctx, target)
 	if err != nil {
 		return Summary{}, err
@@ -86,7 +97,7 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 	if format != nil {
 		summary, err = o.writeExport(ctx, c, format, output)
 	} else {
-		summary, err = o.writeSequences(ctx, p, linearizer, output)
+		summary, err = o.writeSequences(ctx, p, o.stage(linearizer, excluded), output)
 	}
 	summary.addWarnings(folder.Warnings())
 	release(ctx, folder, err)
@@ -95,10 +106,10 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 
 // writeSequences writes seq, chat or conversation. Each shard of records is a part, as in a build.
 func (o LinearizeOptions) writeSequences(
-	ctx context.Context, p *plan.Plan, linearizer *linearize.Linearizer, output commit.Output,
+	ctx context.Context, p *plan.Plan, stage worker.Stage, output commit.Output,
 ) (Summary, error) {
 	j := job{name: "linearize"}
-	j.worker.Stages = []worker.Stage{o.stage(linearizer)}
+	j.worker.Stages = []worker.Stage{stage}
 	receipts, err := j.start(p, output.Folder, nil, newMeter(o.Progress)).doAll(ctx, o.Workers)
 	if err != nil {
 		return Summary{}, err
@@ -116,6 +127,9 @@ func (o LinearizeOptions) writeSequences(
 			"lost_support": summary.Budget.LostSupport,
 			"unfit":        summary.Budget.Unfit,
 		}
+	}
+	if o.DropUnsupported {
+		output.Manifest.Counts["unsupported"] = summary.Budget.Unsupported
 	}
 
 	if err := output.PublishSequences(ctx, o.cardColumns()); err != nil {
@@ -165,9 +179,11 @@ func (o LinearizeOptions) explainNoRows(summary Summary) error {
 		return summary.Stats.Tasks[string(task)] == 0
 	})
 	switch {
-	case summary.Budget.Unfit > 0:
+	case summary.Excluded > 0:
+		return fault.Usagef("--exclude leaves none of the %s", human.Count(summary.Excluded, "row"))
+	case summary.Budget.Unfit+summary.Budget.Unsupported > 0:
 		return fault.Usagef("none of the %s examples fits in --max-tokens %d",
-			human.Number(summary.Budget.Unfit), o.MaxTokens)
+			human.Number(summary.Budget.Unfit+summary.Budget.Unsupported), o.MaxTokens)
 	case len(o.Tasks) > 0:
 		return fault.Usagef("the selected records have no examples of %v; they have %v", o.Tasks, present)
 	case summary.Omitted > 0:
@@ -194,14 +210,15 @@ func (o LinearizeOptions) exportFormat() export.Format {
 	return nil
 }
 
-func (o LinearizeOptions) stage(linearizer *linearize.Linearizer) worker.Stage {
+func (o LinearizeOptions) stage(linearizer *linearize.Linearizer, excluded *exclusion.List) worker.Stage {
+	format := o.tableFormat()
 	switch o.Format {
 	case "chat":
-		return worker.Chats{Linearizer: linearizer, Format: o.tableFormat(), Unused: o.unusedColumns()}
+		return worker.Chats{Linearizer: linearizer, Format: format, Excluded: excluded, Unused: o.unusedColumns()}
 	case "conversation":
-		return worker.Conversations{Linearizer: linearizer, Format: o.tableFormat()}
+		return worker.Conversations{Linearizer: linearizer, Format: format, Excluded: excluded}
 	}
-	return worker.Examples{Linearizer: linearizer, Format: o.tableFormat()}
+	return worker.Examples{Linearizer: linearizer, Format: format, Excluded: excluded}
 }
 
 func (o LinearizeOptions) tableFormat() string {
@@ -227,87 +244,7 @@ func (o LinearizeOptions) cardColumns() *shape.Node {
 	case o.Format == "chat":
 		return shape.Of[linearize.Chat]().Without(o.unusedColumns()...)
 	case o.Format == "conversation":
-		return conversationColumns()
+		return mixed.JSONLColumns(shape.Of[linearize.Conversation]())
 	}
 	return shape.Of[linearize.Example]()
-}
-
-// conversationColumns has each message as any JSON, because an imported chat keeps all the keys that it came with.
-func conversationColumns() *shape.Node {
-	columns := *shape.Of[linearize.Conversation]()
-	columns.Fields = slices.Clone(columns.Fields)
-	i := slices.Index(columns.Fields, columns.Field("messages"))
-	columns.Fields[i] = &shape.Node{Name: "messages", Kind: shape.List, Elem: &shape.Node{Kind: shape.JSON}}
-	return &columns
-}
-
-// formatOption is an option that only some formats have.
-type formatOption struct {
-	flag, value string
-	formats     []string
-}
-
-// givenOptions returns the options that are not at their defaults.
-func (o LinearizeOptions) givenOptions() []formatOption {
-	var given []formatOption
-	add := func(flag, value string, formats ...string) {
-		given = append(given, formatOption{flag: flag, value: value, formats: formats})
-	}
-
-	if len(o.Tasks) > 0 {
-		var names []string
-		for _, task := range o.Tasks {
-			names = append(names, string(task))
-		}
-		add("task", strings.Join(names, ","), "seq", "chat", "conversation", "parlai")
-	}
-	if o.Template != "" {
-		add("template", fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(o.Template))), "seq", "chat")
-	}
-	if o.MaxTokens != 0 {
-		add("max-tokens", strconv.Itoa(o.MaxTokens), "seq", "chat")
-	}
-	if o.MaxTokens != 0 || o.Tokenizer != "" {
-		add("tokenizer", cmp.Or(o.Tokenizer, "words"), "seq", "chat")
-	}
-	if o.PromptCompletion {
-		add("prompt-completion", "true", "chat")
-	}
-	if o.JSONL {
-		add("jsonl", "true", "seq", "chat", "conversation", "memnet")
-	}
-	if o.UtteranceOnly {
-		add("utterance-only", "true", "text")
-	}
-	return given
-}
-
-// check returns a usage error for an unknown format, or for an option that the format would pass over.
-func (o LinearizeOptions) check() error {
-	if !slices.Contains(Formats(), o.Format) {
-		return fault.Usagef("there is no format %q; there are %s", o.Format, strings.Join(Formats(), ", "))
-	}
-	for _, option := range o.givenOptions() {
-		if !slices.Contains(option.formats, o.Format) {
-			return fault.Usagef("--%s does not apply to the format %s, only to %s",
-				option.flag, o.Format, strings.Join(option.formats, ", "))
-		}
-	}
-	if o.MaxTokens == 0 && o.Tokenizer != "" {
-		return fault.Usagef("--max-tokens must be above 0, and --tokenizer goes with it")
-	}
-	if o.Workers < 0 {
-		return fault.Usagef("the number of workers cannot be negative")
-	}
-	return nil
-}
-
-// manifestOptions returns the options that shape the output, by their flags' names.
-func (o LinearizeOptions) manifestOptions() map[string]string {
-	options := selectionOptions(o.Selection)
-	options["format"] = o.Format
-	for _, option := range o.givenOptions() {
-		options[option.flag] = option.value
-	}
-	return options
 }

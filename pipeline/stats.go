@@ -17,6 +17,9 @@ type StatsOptions struct {
 	By []string
 	// Leaks lists each pair of splits that have data in common.
 	Leaks bool
+	// Match says when two examples are the same data: "exact", the default, or "loose", which compares content whatever
+	// its form, and needs memory for each example.
+	Match string
 	// Selection limits the figures to some splits.
 	Selection corpus.Selection
 	// Workers and Progress mean the same as in Options.
@@ -41,6 +44,7 @@ func Stats(ctx context.Context, location string, o StatsOptions) (*stats.Stats, 
 			Leaks:     o.Leaks,
 			Workers:   o.Workers,
 		},
+		Match:     o.Match,
 		Selection: o.Selection,
 		Meter:     meter,
 	})

@@ -22,6 +22,8 @@ type Summary struct {
 	Files int64
 	// Budget counts what MaxTokens did to the examples.
 	Budget linearize.Tally
+	// Excluded counts the rows that LinearizeOptions.Exclude left out.
+	Excluded int64
 	// Omitted counts the examples that are not replies, where a format of replies has no row for them.
 	Omitted int64
 	// Reused counts the parts that an interrupted run had finished, and that were not done again.
@@ -96,6 +98,7 @@ func newSummary(totals *worker.Totals) Summary {
 		Stats:     census.Sum(totals.Splits),
 		Examples:  totals.Examples,
 		Budget:    totals.Budget,
+		Excluded:  totals.Excluded,
 		Reused:    totals.Reused,
 		Resources: totals.Resources,
 		Rejected:  totals.Rejected,

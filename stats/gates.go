@@ -59,6 +59,9 @@ func (s *Stats) Compare(old *Stats, tolerance float64) (lines []string, err erro
 		return nil, fault.Usagef("the old figures are of the tokenizer %q, and these of %q; pass the same --tokenizer",
 			old.Tokenizer, s.Tokenizer)
 	}
+	if old.Match != s.Match {
+		return nil, fault.Usagef("only one of the two counts matched loosely; pass the same --match")
+	}
 
 	unmatched := map[string]*Split{} // the old splits, by name
 	for i := range old.Splits {

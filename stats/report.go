@@ -71,7 +71,7 @@ func (s *Stats) writeHTML(out io.Writer) error {
 		Style:        template.CSS(reportStyle),
 		Script:       template.JS(reportScript),
 		ScriptHash:   base64.StdEncoding.EncodeToString(scriptHash[:]),
-		Scope:        scope(s.Covers),
+		Scope:        s.matchedScope(),
 		Sizes:        s.sizes(),
 		Findings:     s.Findings,
 		TaskTables:   s.taskGrids(s.presentTasks()),

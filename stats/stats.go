@@ -16,6 +16,8 @@ type Stats struct {
 	FormatVersion int `json:"format_version"`
 	// Tokenizer is empty if only records, turns, replies and examples were counted, as in a conversion.
 	Tokenizer string `json:"tokenizer,omitzero"`
+	// Match is "loose" if duplicates, overlap and leaks were found by that rule, and otherwise empty.
+	Match string `json:"match,omitzero"`
 	// Covers names the splits that were counted, such as "test" and "train".
 	Covers   []string  `json:"covers"`
 	Findings []Finding `json:"findings,omitzero"`

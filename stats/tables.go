@@ -59,7 +59,15 @@ func (s *Stats) absentTasks() []unified.Task {
 }
 
 func (s *Stats) countCaption() string {
-	return fmt.Sprintf("Counts per %s, %s", s.rowUnit(), scope(s.Covers))
+	return fmt.Sprintf("Counts per %s, %s", s.rowUnit(), s.matchedScope())
+}
+
+// matchedScope is scope for a table that has repeats, overlap or leaks.
+func (s *Stats) matchedScope() string {
+	if s.Match == "" {
+		return scope(s.Covers)
+	}
+	return "matched loosely, " + scope(s.Covers)
 }
 
 // countGrid returns the main table, which has each row's sizes, duplicates, overlap and baselines.
@@ -112,7 +120,7 @@ func (s *Stats) taskGrid(subject string, tasks []unified.Task, totalsOf func(Dat
 // leakGrid returns a table with a row for each of the leaks.
 func (s *Stats) leakGrid(leaks []Leak) grid {
 	g := grid{
-		Caption: "Splits that share data, " + scope(s.Covers),
+		Caption: "Splits that share data, " + s.matchedScope(),
 		Header:  []string{"split", "shared", "share", "other split", "shared there", sampleHeading, otherSampleHeading},
 		IsText:  []bool{true, false, false, true, false, true, true},
 	}

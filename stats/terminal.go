@@ -159,7 +159,7 @@ func (s *Stats) writeFindings(out *strings.Builder) {
 func (s *Stats) writeLeaks(out *strings.Builder) {
 	out.WriteString("\n")
 	pairs := human.Count(int64(len(s.Leaks))+s.MoreLeaks, "pair")
-	writeParagraph(out, pairs+" of splits with data in common, "+scope(s.Covers))
+	writeParagraph(out, pairs+" of splits with data in common, "+s.matchedScope())
 	for _, leak := range s.Leaks {
 		out.WriteString("\n")
 		writeParagraph(out, fmt.Sprintf("%s of %s (%s) in %s",

@@ -1,14 +1,8 @@
 package command
 
 import (
-	"context"
-	"errors"
-	"io/fs"
-	"strings"
-
 	"github.com/spf13/cobra"
 
-	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/pipeline"
@@ -37,6 +31,8 @@ type linearizeFlags struct {
 	out          string
 	tasks        []string
 	templateFile string
+	tags         bool
+	unsupported  string
 }
 
 func (a *app) linearizeCommand() *cobra.Command {
@@ -59,11 +55,19 @@ func (a *app) linearizeCommand() *cobra.Command {
 	addWorkDirFlag(cmd, &o.WorkDir)
 	addChoiceFlag(cmd, &o.Format, "format", "what to write", pipeline.Formats()...)
 	addOptionalChoiceFlag(cmd, &o.Tokenizer, "tokenizer", "what --max-tokens counts (default words)", tokens.Names()...)
+	addOptionalChoiceFlag(cmd, &o.Instruction, "instruction",
+		"which message has our instruction, if any (default system)", "system", "user", "none")
+	addChoiceFlag(cmd, &f.unsupported, "unsupported",
+		"what to do with an example whose support --max-tokens cuts", "keep", "drop")
 
 	flags := cmd.Flags()
 	flags.StringSliceVar(&f.tasks, "task", nil, "only examples of these `families`, such as MRC,DST")
 	flags.StringVar(&f.templateFile, "template", "", "word the prompts by this Go text/template `file`")
-	flags.IntVar(&o.MaxTokens, "max-tokens", 0, "drop the oldest context until prompt and completion fit in `N` tokens")
+	flags.StringVar(&o.System, "system", "", "open each prompt with this `text`, in place of a reply's instruction")
+	flags.BoolVar(&f.tags, "tags", true, "put a tag such as [DCRG] before the instruction; --tags=false leaves it out")
+	flags.StringVar(&o.Exclude, "exclude", "", "leave out the examples and records whose ids this `file` lists")
+	flags.IntVar(&o.MaxTokens, "max-tokens", 0,
+		"fit each row in `N` tokens, by dropping its oldest context or the end of a conversation")
 	flags.BoolVar(&o.JSONL, "jsonl", false, "write JSONL in place of Parquet")
 	flags.BoolVar(&o.PromptCompletion, "prompt-completion", false,
 		"chat: write prompt and completion in place of messages")
@@ -75,11 +79,13 @@ func (a *app) runLinearize(cmd *cobra.Command, location string, f linearizeFlags
 	ctx := cmd.Context()
 	o := f.options
 	o.Adapters = a.adapters
+	o.NoTags = !f.tags
+	o.DropUnsupported = f.unsupported == "drop"
 	for _, task := range f.tasks {
 		o.Tasks = append(o.Tasks, unified.Task(task))
 	}
 	if f.templateFile != "" {
-		template, err := readTemplate(ctx, f.templateFile)
+		template, err := input.ReadTemplate(ctx, f.templateFile)
 		if err != nil {
 			return err
 		}
@@ -97,19 +103,4 @@ func (a *app) runLinearize(cmd *cobra.Command, location string, f linearizeFlags
 		return err
 	}
 	return a.printSummary(f.out, summary)
-}
-
-const maxTemplateMiB = 4
-
-// readTemplate refuses an empty file, since the pipeline takes an empty template to mean the built-in one.
-func readTemplate(ctx context.Context, name string) (string, error) {
-	text, err := input.ReadSettings(ctx, name, maxTemplateMiB, nil)
-	missing := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !missing {
-		return "", err
-	}
-	if missing || strings.TrimSpace(text) == "" {
-		return "", fault.Usagef("the template %s is missing or empty", name)
-	}
-	return text, nil
 }

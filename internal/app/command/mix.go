@@ -81,8 +81,11 @@ func (a *app) runMix(ctx context.Context, recipeFile, out string, o mixture.Opti
 	if a.quiet || o.DryRun {
 		return nil
 	}
-	return a.print("Wrote %s: %s from %s.\n",
-		out, human.Count(plan.Rows, "row"), human.Count(len(plan.Sources), "source"))
+	rows := human.Count(plan.Rows, "row")
+	if plan.Validation > 0 {
+		rows += ", and " + human.Number(plan.Validation) + " for validation,"
+	}
+	return a.print("Wrote %s: %s from %s.\n", out, rows, human.Count(len(plan.Sources), "source"))
 }
 
 // printPlan prints a mixture's plan and its warnings. The plan is the result of a dry run, so there --quiet hides

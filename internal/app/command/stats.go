@@ -27,6 +27,7 @@ const statsHelp = "" +
 const statsExamples = `  babizoo stats my-corpus
   babizoo stats my-corpus --by dataset --tokenizer o200k_base
   babizoo stats my-corpus --split test --leaks
+  babizoo stats my-corpus --match loose --leaks
   babizoo stats my-corpus --format html > report.html
   babizoo stats my-corpus --max-overlap 1 --compare old/stats/stats.json --tolerance 5`
 
@@ -56,6 +57,7 @@ func (a *app) statsCommand() *cobra.Command {
 	addWorkersFlag(cmd, &o.Workers)
 	addChoiceFlag(cmd, &f.format, "format", "how to print the figures", stats.Formats()...)
 	addChoiceFlag(cmd, &o.Tokenizer, "tokenizer", "what a token is", tokens.Names()...)
+	addChoiceFlag(cmd, &o.Match, "match", "when two examples are the same data", "exact", "loose")
 
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.By, "by", nil,

@@ -60,25 +60,47 @@ func jsonLines(knowledge *unified.Knowledge) []string {
 // ResultLines returns a line such as "name=The Heron, area=north" for each result of a call, or "none". The results
 // are a list, or an object of lists. JSON of any other shape is one line.
 func ResultLines(results json.RawMessage) []string {
+	items, areListed := listResults(results)
+	if !areListed {
+		return []string{string(results)}
+	}
+	if items == nil {
+		return []string{"none"}
+	}
+
+	var lines []string
+	for _, item := range items {
+		lines = append(lines, resultLine(item))
+	}
+	return lines
+}
+
+// ResultNames returns what the results of a call have under the key "name".
+func ResultNames(results json.RawMessage) []string {
+	items, _ := listResults(results)
+	var names []string
+	for _, item := range items {
+		var result struct{ Name string }
+		if json.Unmarshal(item, &result) == nil && result.Name != "" {
+			names = append(names, result.Name)
+		}
+	}
+	return names
+}
+
+func listResults(results json.RawMessage) (all []json.RawMessage, areListed bool) {
 	lists := []member{{value: results}}
 	if byName := membersOf(results); byName != nil {
 		lists = byName
 	}
-
-	var lines []string
 	for _, list := range lists {
 		var items []json.RawMessage
 		if json.Unmarshal(list.value, &items) != nil {
-			return []string{string(results)}
+			return nil, false
 		}
-		for _, item := range items {
-			lines = append(lines, resultLine(item))
-		}
+		all = append(all, items...)
 	}
-	if lines == nil {
-		return []string{"none"}
-	}
-	return lines
+	return all, true
 }
 
 func resultLine(result json.RawMessage) string {

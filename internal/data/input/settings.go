@@ -3,6 +3,8 @@ package input
 import (
 	"bytes"
 	"context"
+	"errors"
+	"io/fs"
 	"strings"
 	"unicode/utf8"
 
@@ -48,4 +50,19 @@ func ReadSettings(ctx context.Context, name string, maxMiB int, fallback encodin
 func notText(name string, sound []byte) error {
 	line := bytes.Count(sound, []byte("\n")) + 1
 	return fault.Usagef("%s:%d: the line is not text in UTF-8 or UTF-16; save the file as UTF-8", name, line)
+}
+
+const maxTemplateMiB = 4
+
+// ReadTemplate returns the text of a template's file. It refuses an empty one, which would mean the built-in wording.
+func ReadTemplate(ctx context.Context, name string) (string, error) {
+	text, err := ReadSettings(ctx, name, maxTemplateMiB, nil)
+	missing := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !missing {
+		return "", err
+	}
+	if missing || strings.TrimSpace(text) == "" {
+		return "", fault.Usagef("the template %s is missing or empty", name)
+	}
+	return text, nil
 }

@@ -12,6 +12,7 @@ const (
 	Manifest      = "manifest.json"
 	Card          = "README.md"
 	Rejects       = "rejects.jsonl"
+	Dropped       = "dropped.jsonl"
 	StatsJSON     = "stats/stats.json"
 	StatsMarkdown = "stats/stats.md"
 )

@@ -3,6 +3,7 @@ package publish
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/human"
@@ -40,6 +41,10 @@ func writeIntroduction(card *bytes.Buffer, m *corpus.Manifest, configs []*config
 	switch {
 	case isMixture:
 		card.WriteString("\nThe rows are shuffled and interleaved already.\n")
+		if slices.ContainsFunc(m.Files, func(f corpus.File) bool { return f.Split == "validation" }) {
+			card.WriteString("The split `validation` has the same shares, and no record or data of `train`.\n")
+		}
+		card.WriteString("`dropped.jsonl` says which examples were left out, and why.\n")
 		writeLoadExample(card, `split="train"`)
 	case len(configs) > 0:
 		card.WriteString("\nA config `<dataset>-<subset>` holds records; ")

@@ -72,7 +72,7 @@ func (f *Folder) stageCard(ctx context.Context, m *corpus.Manifest, card *Card) 
 func sortFiles(m *corpus.Manifest) {
 	slices.SortFunc(m.Files, func(a, b corpus.File) int {
 		// The order of a mixture's shards is the order of its rows, so train-100000 must follow train-99999.
-		if m.Kind == layout.KindMixture && len(a.Path) != len(b.Path) {
+		if m.Kind == layout.KindMixture && a.Split != "" && a.Split == b.Split && len(a.Path) != len(b.Path) {
 			return cmp.Compare(len(a.Path), len(b.Path))
 		}
 		return cmp.Compare(a.Path, b.Path)

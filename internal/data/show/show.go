@@ -1,4 +1,4 @@
-// Package show writes a record and its examples for people to read.
+// Package show writes records with their examples, and training rows, for people to read.
 package show
 
 import (

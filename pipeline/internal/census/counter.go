@@ -11,6 +11,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/fingerprint"
+	"github.com/babizoo/babizoo/internal/data/loose"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -30,12 +31,18 @@ type Counter struct {
 	buffer    buffer
 	hasher    fingerprint.Hasher
 	current   currentRecord
+	// finder is nil unless the Counter matches loosely, and place is then that of the current record.
+	finder *loose.Finder
+	place  loose.Place
 }
 
 // currentRecord is the record whose examples a Counter is counting.
 type currentRecord struct {
-	record   *unified.Record
+	record *unified.Record
+	// hash is that of its examples in the families that go by whole records, and copyHash its own. They differ only in a
+	// loose match.
 	hash     fingerprint.Hash
+	copyHash fingerprint.Hash
 	idOffset uint32       // of its id in the file's texts
 	examples familyCounts // so far
 }
@@ -130,12 +137,9 @@ func (c *Counter) addRecord(r *unified.Record) error {
 	c.addDialog(s, r.Dialog)
 	c.addKnowledge(s, r.Knowledge)
 
-	c.current = currentRecord{
-		record:   r,
-		hash:     c.hasher.Record(r),
-		idOffset: c.buffer.storeText(r.ID),
-	}
-	c.buffer.increment(recordEntry, entryKey{hash: c.current.hash, segment: s.index})
+	c.current = currentRecord{record: r, idOffset: c.buffer.storeText(r.ID)}
+	c.hashRecord()
+	c.buffer.increment(recordEntry, entryKey{hash: c.current.copyHash, segment: s.index})
 	c.addWholeRecordEntries(split, &examples)
 	return c.tokenizeIfFull(s)
 }
@@ -204,6 +208,9 @@ func (c *Counter) addExample(example *linearize.Example, promptLength int, promp
 	answer := c.addAnswer(s, example, f)
 
 	if fingerprint.ByPrompt(example.Task) {
+		if c.finder != nil {
+			promptHash = c.finder.QuestionHash(*example.TurnIndex, promptHash)
+		}
 		e := c.buffer.increment(exampleEntry, entryKey{hash: promptHash, extra: 1, segment: s.index})
 		if e.count == 1 {
 			e.text = c.current.idOffset
@@ -245,7 +252,7 @@ func (c *Counter) Row(example *linearize.Example, source string) error {
 	e := c.buffer.increment(exampleEntry, entryKey{hash: hash, extra: 1, segment: s.index})
 	if e.count == 1 {
 		e.text = c.buffer.storeText(example.RecordID)
-		e.ordinal = ordinalOf(example.ID)
+		e.ordinal = ordinalOf(strings.TrimPrefix(example.ID, example.RecordID))
 	}
 
 	c.buffer.addText(s, example.Prompt)
@@ -284,7 +291,7 @@ func (c *Counter) addAnswer(s *bufferedSegment, example *linearize.Example, f fa
 	return hash
 }
 
-// ordinalOf returns the number that ends every example's id, such as the 2 of babi/qa1/train/7/MRC/2.
+// ordinalOf returns the number that ends an example's id, such as the 2 of /MRC/2, or 0 if there is none.
 func ordinalOf(id string) uint32 {
 	digits := id[strings.LastIndexByte(id, '/')+1:]
 	ordinal, _ := strconv.ParseUint(digits, 10, 32)

@@ -19,6 +19,7 @@ import (
 	"github.com/babizoo/babizoo/internal/data/dialog"
 	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/internal/data/loose"
 	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/stats"
@@ -30,6 +31,8 @@ type StoredOptions struct {
 	Options
 	// Selection limits the figures to some splits.
 	Selection corpus.Selection
+	// Match is "exact", the default, or "loose".
+	Match string
 	// Meter counts the bytes of the shards that have been read. It may be nil.
 	Meter *progress.Meter
 }
@@ -42,13 +45,15 @@ type storedCensus struct {
 	tokenizer  *tokens.Counter
 	linearizer *linearize.Linearizer
 	meter      *progress.Meter
-	tempDir    string // for the count files
+	index      *loose.Index // nil unless the count matches loosely
+	tempDir    string       // for the count files
 }
 
 // shardCount is a shard to count, and the results of counting it.
 type shardCount struct {
 	shard         corpus.File
 	number        int  // its index among the shards to count, which names its count files
+	part          int  // its index in a loose index
 	referenceOnly bool // see File.ReferenceOnly
 	wantsSample   bool // it is the first selected shard of its dataset
 
@@ -65,6 +70,9 @@ func CountStored(ctx context.Context, location string, o StoredOptions) (*stats.
 	if err != nil {
 		return nil, err
 	}
+	if err := s.checkMatch(o.Match); err != nil {
+		return nil, err
+	}
 	counts, err := s.chooseShards(o)
 	if err != nil {
 		return nil, err
@@ -76,13 +84,7 @@ func CountStored(ctx context.Context, location string, o StoredOptions) (*stats.
 	}
 	defer os.RemoveAll(s.tempDir)
 
-	var totalBytes int64
-	for i, count := range counts {
-		count.number = i
-		totalBytes += count.shard.Bytes
-	}
-	s.meter.Start(totalBytes)
-	if err := parallel.Each(ctx, o.Workers, counts, s.countShard); err != nil {
+	if err := s.countShards(ctx, counts, o); err != nil {
 		return nil, err
 	}
 	if err := s.checkMixtureSelection(counts); err != nil {
@@ -102,7 +104,29 @@ func CountStored(ctx context.Context, location string, o StoredOptions) (*stats.
 		return nil, err
 	}
 	figures.Samples = samples
+	if o.Match == matchLoose {
+		figures.Match = matchLoose
+	}
 	return figures, nil
+}
+
+func (s *storedCensus) countShards(ctx context.Context, counts []*shardCount, o StoredOptions) error {
+	var totalBytes int64
+	for i, count := range counts {
+		count.number = i
+		totalBytes += count.shard.Bytes
+	}
+
+	if o.Match == matchLoose {
+		s.meter.Start(2 * totalBytes)
+		if err := s.indexShards(ctx, counts, o.Workers); err != nil {
+			return err
+		}
+		defer func() { s.index = nil }() // The merge needs the memory.
+	} else {
+		s.meter.Start(totalBytes)
+	}
+	return parallel.Each(ctx, o.Workers, counts, s.countShard)
 }
 
 // openStored checks the options, and opens the corpus or mixture.
@@ -204,6 +228,9 @@ func (s *storedCensus) countShard(ctx context.Context, count *shardCount) error 
 	counter := NewCounter(s.tokenizer, func(write func(io.Writer) error) error {
 		return s.saveCountFile(ctx, count, write)
 	})
+	if s.index != nil {
+		counter.matchLoosely(s.index, count.part)
+	}
 	countRows := s.countRecords
 	if count.shard.Kind == corpus.KindSequences {
 		countRows = s.countMixtureRows
@@ -238,6 +265,9 @@ func (s *storedCensus) countMixtureRows(ctx context.Context, count *shardCount, 
 			return err
 		}
 		number++
+		if count.shard.Split == validation { // It is compared with the mixture's train split.
+			row.Split = validation
+		}
 
 		// Matching patterns is slow, so it is done once for each split.
 		key := selection.Key{Dataset: row.Dataset, Subset: row.Subset, Split: row.Split}

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/parallel"
@@ -15,19 +16,28 @@ import (
 // mixturePlan is as much of a mixture.Plan as the rows can be compared with. Package mixture is of this package's
 // own layer, and so is not imported.
 type mixturePlan struct {
-	Rows    int64 `json:"rows"`
-	Sources []struct {
-		Name  string `json:"name"`
-		Taken int64  `json:"taken"`
+	Rows       int64 `json:"rows"`
+	Validation int64 `json:"validation"`
+	Sources    []struct {
+		Name       string `json:"name"`
+		Taken      int64  `json:"taken"`
+		Validation int64  `json:"validation"`
 	} `json:"sources"`
 }
 
-// mixtureShard is what was read from one shard of a mixture.
+// mixtureShard is what was read from one shard of a mixture, or from all of a split.
 type mixtureShard struct {
 	rows         int64
 	rowsBySource map[string]int64
 	// fault is what stopped the reading, or nil.
 	fault *unified.Finding
+}
+
+func (s *mixtureShard) add(other mixtureShard) {
+	s.rows += other.rows
+	for source, count := range other.rowsBySource {
+		s.rowsBySource[source] += count
+	}
 }
 
 // checkMixture checks every row of a mixture, and that each source has as many as its plan says.
@@ -39,12 +49,13 @@ func (c *checker) checkMixture(ctx context.Context, folder outputFolder) (rowsRe
 	}
 
 	read := rowsRead{}
-	rowsBySource := map[string]int64{}
-	var rows int64
+	train := mixtureShard{rowsBySource: map[string]int64{}}
+	validation := mixtureShard{rowsBySource: map[string]int64{}}
 	for i, shard := range shards {
-		rows += shard.rows
-		for source, count := range shard.rowsBySource {
-			rowsBySource[source] += count
+		if files[i].Split == "validation" {
+			validation.add(shard)
+		} else {
+			train.add(shard)
 		}
 		if shard.fault != nil {
 			c.report(shard.fault)
@@ -52,10 +63,10 @@ func (c *checker) checkMixture(ctx context.Context, folder outputFolder) (rowsRe
 		}
 		read[files[i].Path] = shard.rows
 	}
-	c.result.Examples += rows
+	c.result.Examples += train.rows + validation.rows
 
 	if len(read) == len(files) { // otherwise the counts are bound to be off
-		c.compareWithPlan(folder, rows, rowsBySource)
+		c.compareWithPlan(folder, train, validation)
 	}
 	return read, nil
 }
@@ -76,7 +87,7 @@ func (o outputFolder) readMixtureShard(ctx context.Context, file corpus.File) (m
 	return shard, nil
 }
 
-func (c *checker) compareWithPlan(folder outputFolder, rows int64, rowsBySource map[string]int64) {
+func (c *checker) compareWithPlan(folder outputFolder, train, validation mixtureShard) {
 	manifest := folder.locate(layout.Manifest)
 	var planned mixturePlan
 	if json.Unmarshal(folder.Manifest.Plan, &planned) != nil {
@@ -84,14 +95,17 @@ func (c *checker) compareWithPlan(folder outputFolder, rows int64, rowsBySource 
 		return
 	}
 
-	if rows != planned.Rows {
-		c.report(findings.InFile(manifest, "row-count",
-			"the mixture has %d rows, but its plan says %d", rows, planned.Rows))
-	}
-	for _, source := range planned.Sources {
-		if rows := rowsBySource[source.Name]; rows != source.Taken {
+	compare := func(what string, rows, plannedRows int64) {
+		if rows != plannedRows {
 			c.report(findings.InFile(manifest, "row-count",
-				"the source %q has %d rows, but the plan says %d", source.Name, rows, source.Taken))
+				"%s has %d rows, but the plan says %d", what, rows, plannedRows))
 		}
+	}
+	compare("the mixture", train.rows, planned.Rows)
+	compare("the validation split", validation.rows, planned.Validation)
+	for _, source := range planned.Sources {
+		name := fmt.Sprintf("the source %q", source.Name)
+		compare(name, train.rowsBySource[source.Name], source.Taken)
+		compare("in the validation split, "+name, validation.rowsBySource[source.Name], source.Validation)
 	}
 }

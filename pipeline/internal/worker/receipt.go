@@ -34,6 +34,7 @@ type Receipt struct {
 	Counts   stats.Split
 	Coverage Coverage
 	Budget   linearize.Tally
+	Excluded int64
 	Findings []Finding
 	Rejected int
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/exclusion"
 	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/linearize"
@@ -70,6 +71,8 @@ func (w recordsWriter) Close() error {
 // Examples is the Stage that writes sequences in the format seq.
 type Examples struct {
 	Linearizer *linearize.Linearizer
+	// Excluded may be nil.
+	Excluded *exclusion.List
 	// Format is table.Parquet or table.JSONL.
 	Format string
 	// Census has the stage write the part's count files too. It is no stage of its own because it counts the
@@ -86,7 +89,13 @@ func (s Examples) Begin(
 		return nil, err
 	}
 	linearizer := s.Linearizer.WithTally(&receipt.Budget)
-	w := &sequencesWriter[linearize.Example]{shard: shard, rowsOf: linearizer.Examples, receipt: receipt}
+	w := &sequencesWriter[linearize.Example]{
+		shard:    shard,
+		rowsOf:   linearizer.Examples,
+		idOf:     func(row *linearize.Example) string { return row.ID },
+		excluded: s.Excluded,
+		receipt:  receipt,
+	}
 	if !s.Census {
 		return w, nil
 	}
@@ -127,6 +136,8 @@ func (w censusWriter) Close() error {
 // Chats is the Stage that writes sequences in the format chat.
 type Chats struct {
 	Linearizer *linearize.Linearizer
+	// Excluded may be nil.
+	Excluded *exclusion.List
 	// Format is table.Parquet or table.JSONL.
 	Format string
 	// Unused names the fields of a chat that get no column.
@@ -142,13 +153,20 @@ func (s Chats) Begin(
 	if err != nil {
 		return nil, err
 	}
-	linearizer := s.Linearizer.WithTally(&receipt.Budget)
-	return &sequencesWriter[linearize.Chat]{shard: shard, rowsOf: linearizer.Chats, receipt: receipt}, nil
+	return &sequencesWriter[linearize.Chat]{
+		shard:    shard,
+		rowsOf:   s.Linearizer.WithTally(&receipt.Budget).Chats,
+		idOf:     func(row *linearize.Chat) string { return row.ID },
+		excluded: s.Excluded,
+		receipt:  receipt,
+	}, nil
 }
 
 // Conversations is the Stage that writes sequences in the format conversation.
 type Conversations struct {
 	Linearizer *linearize.Linearizer
+	// Excluded may be nil.
+	Excluded *exclusion.List
 	// Format is table.Parquet or table.JSONL.
 	Format string
 }
@@ -161,15 +179,22 @@ func (s Conversations) Begin(
 	if err != nil {
 		return nil, err
 	}
-	rowsOf := s.Linearizer.Conversations
-	return &sequencesWriter[linearize.Conversation]{shard: shard, rowsOf: rowsOf, receipt: receipt}, nil
+	return &sequencesWriter[linearize.Conversation]{
+		shard:    shard,
+		rowsOf:   s.Linearizer.WithTally(&receipt.Budget).Conversations,
+		idOf:     func(row *linearize.Conversation) string { return row.ID },
+		excluded: s.Excluded,
+		receipt:  receipt,
+	}, nil
 }
 
 // sequencesWriter writes the rows that each record gives.
 type sequencesWriter[T any] struct {
-	shard   *publish.Table[T]
-	rowsOf  func(*unified.Record) iter.Seq2[T, error]
-	receipt *Receipt
+	shard    *publish.Table[T]
+	rowsOf   func(*unified.Record) iter.Seq2[T, error]
+	idOf     func(*T) string
+	excluded *exclusion.List // may be nil
+	receipt  *Receipt
 	// row is the one being written. As a local variable, it would be allocated anew for each row.
 	row T
 }
@@ -180,6 +205,10 @@ func (w *sequencesWriter[T]) Write(record *unified.Record) error {
 			return findings.WithRecordID(record, err)
 		}
 		w.row = row
+		if _, isExcluded := w.excluded.Match(w.idOf(&w.row), record.ID); isExcluded {
+			w.receipt.Excluded++
+			continue
+		}
 		if err := w.shard.Write(&w.row); err != nil {
 			return findings.WithRecordID(record, err)
 		}

@@ -19,6 +19,7 @@ type Totals struct {
 	Splits    []stats.Split
 	Examples  int64
 	Budget    linearize.Tally
+	Excluded  int64
 	Reused    int
 	Resources int
 	Rejected  int
@@ -81,6 +82,8 @@ func (t *Totals) addReceipt(receipt *Receipt) {
 	t.Budget.Shortened += receipt.Budget.Shortened
 	t.Budget.LostSupport += receipt.Budget.LostSupport
 	t.Budget.Unfit += receipt.Budget.Unfit
+	t.Budget.Unsupported += receipt.Budget.Unsupported
+	t.Excluded += receipt.Excluded
 	t.Rejected += receipt.Rejected
 	if receipt.Reused {
 		t.Reused++

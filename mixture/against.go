@@ -1,7 +1,6 @@
 package mixture
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,8 +50,12 @@ func (m *mixer) addHoldouts(ctx context.Context) error {
 	}
 
 	// A shard that is held out twice, or that two corpora have, needs reading only once.
-	slices.SortFunc(m.heldOutShards, func(a, b shard) int { return cmp.Compare(a.SHA256, b.SHA256) })
-	m.heldOutShards = slices.CompactFunc(m.heldOutShards, func(a, b shard) bool { return a.SHA256 == b.SHA256 })
+	isListed := map[string]bool{}
+	m.heldOutShards = slices.DeleteFunc(m.heldOutShards, func(s shard) bool {
+		wasListed := isListed[s.SHA256]
+		isListed[s.SHA256] = true
+		return wasListed
+	})
 	return nil
 }
 

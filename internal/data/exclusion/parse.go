@@ -1,0 +1,110 @@
+package exclusion
+
+import (
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// eachID calls add for each id of a list. With an error, it returns the line at fault.
+func eachID(text string, add func(id string)) (line int, err error) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+		return eachIDOfJSONL(text, add)
+	}
+	return eachIDOfTable(text, add)
+}
+
+// isID reports whether a text has at least the parts of dataset/subset/split/N.
+func isID(text string) bool { return strings.Count(text, "/") >= 3 }
+
+func notAnID(text string) error {
+	return fmt.Errorf("%.60q is no id; one is like babi/en-qa1/train/7, or babi/en-qa1/train/7/MRC/0", text)
+}
+
+func eachIDOfJSONL(text string, add func(id string)) (line int, err error) {
+	for object := range strings.Lines(text) {
+		line++
+		if strings.TrimSpace(object) == "" {
+			continue
+		}
+		var row struct {
+			ID       string `json:"id"`
+			RecordID string `json:"record_id"`
+		}
+		if json.Unmarshal([]byte(object), &row) != nil {
+			return line, errors.New(`the line is no JSON object with a text under "id" or "record_id"`)
+		}
+		id := cmp.Or(row.ID, row.RecordID)
+		if !isID(id) {
+			return line, notAnID(id)
+		}
+		add(id)
+	}
+	return line, nil
+}
+
+// eachIDOfTable reads the first column, or the one that a header names. A plain list is a table of one column.
+func eachIDOfTable(text string, add func(id string)) (line int, err error) {
+	rows := csv.NewReader(strings.NewReader(text))
+	rows.Comma = delimiterOf(text)
+	rows.FieldsPerRecord = -1
+
+	column := -1
+	for {
+		cells, err := rows.Read()
+		if errors.Is(err, io.EOF) {
+			return line, nil
+		}
+		if syntax, isSyntax := errors.AsType[*csv.ParseError](err); isSyntax {
+			return syntax.Line, fmt.Errorf("%w; write one id on each line, or CSV", syntax.Err)
+		}
+		line, _ = rows.FieldPos(0)
+		if strings.TrimSpace(strings.Join(cells, "")) == "" {
+			continue
+		}
+
+		if column < 0 {
+			if column = columnOfIDs(cells); column >= 0 {
+				continue
+			}
+			column = 0
+			if len(slices.DeleteFunc(slices.Clone(cells), isBlank)) > 1 {
+				return line, errors.New("a table of several columns needs a header with id or record_id")
+			}
+		}
+
+		id := strings.TrimSpace(cells[min(column, len(cells)-1)])
+		if !isID(id) {
+			return line, notAnID(id)
+		}
+		add(id)
+	}
+}
+
+func isBlank(cell string) bool { return strings.TrimSpace(cell) == "" }
+
+// delimiterOf returns the first delimiter of the first line that has text.
+func delimiterOf(text string) rune {
+	first, _, _ := strings.Cut(strings.TrimLeft(text, " \n"), "\n")
+	if i := strings.IndexAny(first, ",;\t"); i >= 0 {
+		return rune(first[i])
+	}
+	return ','
+}
+
+// columnOfIDs returns the index of a header's column of ids, or -1 if the cells are no header.
+func columnOfIDs(cells []string) int {
+	for _, name := range []string{"id", "record_id"} {
+		i := slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), name) })
+		if i >= 0 {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,234 @@
+package mixture
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/base/textlist"
+	"github.com/babizoo/babizoo/internal/data/fingerprint"
+	"github.com/babizoo/babizoo/internal/data/loose"
+	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/unified"
+)
+
+// heldOut is data that must stay out of the train split: the test data, or the records of the validation split.
+type heldOut struct {
+	// hashes is sorted, which takes much less memory than a map. Of equal ones, that of the first id comes first.
+	hashes []heldOutHash
+	ids    []*textlist.List // of each shard
+	// index is nil unless the recipe matches loosely.
+	index *loose.Index
+}
+
+// heldOutHash is the fingerprint of a record or a question, with the place of its id.
+type heldOutHash struct {
+	fingerprint.Hash
+	shard, id uint32
+}
+
+// find returns the id of the first record or question that has the fingerprint.
+func (h *heldOut) find(hash fingerprint.Hash) (id string, found bool) {
+	i, found := slices.BinarySearchFunc(h.hashes, hash, heldOutHash.Compare)
+	if !found {
+		return "", false
+	}
+	return h.ids[h.hashes[i].shard].At(int(h.hashes[i].id)), true
+}
+
+// heldOutReading says which data to hold out.
+type heldOutReading struct {
+	shards []shard
+	// takes, unless it is nil, chooses some of the shards' records.
+	takes func(*unified.Record) bool
+	// wordings make further prompts of each question, to compare shortened rows with.
+	wordings []*linearize.Linearizer
+}
+
+func (m *mixer) readHeldOut(ctx context.Context, reading heldOutReading, progress *progress) (*heldOut, error) {
+	questions, err := linearize.New(linearize.Options{Tasks: questionTasks(nil)})
+	if err != nil {
+		return nil, err
+	}
+
+	readShard := func(ctx context.Context, s shard) (*heldOutShard, error) {
+		h := &heldOutShard{heldOutReading: reading, recipe: &m.recipe, questions: questions}
+		if m.recipe.isLoose() {
+			h.part = loose.NewPart(loose.Options{})
+			defer h.part.Finish()
+		}
+		if err := s.eachRecord(ctx, h.add); err != nil {
+			return nil, err
+		}
+		progress.add(s.Bytes)
+		return h, nil
+	}
+	shards, err := parallel.Map(ctx, m.options.Workers, reading.shards, readShard)
+	if err != nil {
+		return nil, err
+	}
+	return m.joinHeldOut(shards), nil
+}
+
+func (m *mixer) joinHeldOut(shards []*heldOutShard) *heldOut {
+	size := 0
+	for _, s := range shards {
+		size += len(s.hashes)
+	}
+
+	all := &heldOut{hashes: make([]heldOutHash, 0, size)}
+	var parts []*loose.Part
+	for i, s := range shards {
+		for _, hash := range s.hashes {
+			hash.shard = uint32(i)
+			all.hashes = append(all.hashes, hash)
+		}
+		s.hashes = nil
+		all.ids = append(all.ids, &s.ids)
+		parts = append(parts, s.part)
+	}
+	slices.SortFunc(all.hashes, func(a, b heldOutHash) int {
+		if a.Hash != b.Hash {
+			return a.Compare(b.Hash)
+		}
+		return cmp.Or(cmp.Compare(a.shard, b.shard), cmp.Compare(a.id, b.id))
+	})
+
+	if m.recipe.isLoose() {
+		all.index = loose.Join(loose.Options{}, parts...)
+	}
+	return all
+}
+
+// questionTasks returns those of the tasks whose examples are the same data if their prompts are equal. An empty
+// list stands for all tasks.
+func questionTasks(tasks []unified.Task) []unified.Task {
+	if len(tasks) == 0 {
+		tasks = unified.Tasks()
+	}
+	var questions []unified.Task
+	for _, task := range tasks {
+		if fingerprint.ByPrompt(task) {
+			questions = append(questions, task)
+		}
+	}
+	return questions
+}
+
+// heldOutShard gathers the held-out data of one shard.
+type heldOutShard struct {
+	heldOutReading
+	recipe *Recipe
+	// questions makes the examples of the questionTasks, with no limit on tokens.
+	questions *linearize.Linearizer
+	records   fingerprint.Hasher
+
+	hashes []heldOutHash
+	ids    textlist.List
+	part   *loose.Part // nil unless the recipe matches loosely
+}
+
+func (h *heldOutShard) add(record *unified.Record) error {
+	if h.takes != nil && !h.takes(record) {
+		return nil
+	}
+
+	h.addHash(h.records.Record(record), record.ID)
+	err := eachOf(record, h.questions.Digests, func(digest linearize.Digest) error {
+		h.addHash(fingerprint.OfDigest(digest.PromptHash), digest.ID)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if h.part != nil {
+		h.part.Add(record)
+	}
+
+	for _, wording := range h.wordings {
+		err := newRowMaker(h.recipe, wording, "").each(record, func(r *row) error {
+			h.addHash(hashPrompt(r.prompt()), r.id)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (h *heldOutShard) addHash(hash fingerprint.Hash, id string) {
+	h.hashes = append(h.hashes, heldOutHash{Hash: hash, id: uint32(h.ids.Append(id))})
+}
+
+// hashPrompt returns the fingerprint of an example of the questionTasks.
+func hashPrompt(prompt string) fingerprint.Hash { return fingerprint.Text(prompt, 0) }
+
+// questionWordings returns linearizers of questions in each of the sources' wordings, with the given limit on tokens. A
+// row that max_tokens has shortened is compared by what it shows, and that need not be the text of an example's prompt.
+// Without a limit, it leaves out the wording of those prompts themselves.
+func (m *mixer) questionWordings(maxTokens int) ([]*linearize.Linearizer, error) {
+	if !m.recipe.shortensPrompts() {
+		return nil, nil
+	}
+
+	type wording struct{ system, template string }
+	isMade := map[wording]bool{}
+	var linearizers []*linearize.Linearizer
+	for _, s := range m.sources {
+		key := wording{system: s.options.System, template: s.options.Template}
+		if isMade[key] || maxTokens == 0 && !m.recipe.rewords(s.options) {
+			continue
+		}
+		isMade[key] = true
+
+		options := s.options
+		options.Tasks = questionTasks(nil)
+		options.MaxTokens = maxTokens
+		linearizer, err := linearize.New(options)
+		if err != nil {
+			return nil, err
+		}
+		linearizers = append(linearizers, linearizer)
+	}
+	return linearizers, nil
+}
+
+// indexSources returns the index in which dedup looks for an example's earlier copies, and gives each sourceShard the
+// number of its part in it.
+func (m *mixer) indexSources(ctx context.Context, progress *progress) (*loose.Index, error) {
+	// A shard that two sources select is no copy of itself.
+	type file struct {
+		corpus *openCorpus
+		path   string
+	}
+	numbers := map[file]int{}
+	var shards []shard
+	for _, s := range m.sourceShards {
+		key := file{corpus: s.corpus, path: s.Path}
+		if _, isKnown := numbers[key]; isKnown {
+			progress.add(s.Bytes)
+		} else {
+			numbers[key] = len(shards)
+			shards = append(shards, s.shard)
+		}
+		s.part = numbers[key]
+	}
+
+	options := loose.Options{NeedsAnswer: true}
+	parts, err := parallel.Map(ctx, m.options.Workers, shards, func(ctx context.Context, s shard) (*loose.Part, error) {
+		part := loose.NewPart(options)
+		err := s.eachRecord(ctx, func(record *unified.Record) error {
+			part.Add(record)
+			return nil
+		})
+		part.Finish()
+		progress.add(s.Bytes)
+		return part, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return loose.Join(options, parts...), nil
+}

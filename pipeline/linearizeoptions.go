@@ -1,0 +1,104 @@
+package pipeline
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/babizoo/babizoo/internal/base/fault"
+)
+
+// This file checks the options of Linearize against its format, and lists them for the manifest.
+
+// formatOption is an option that only some formats have.
+type formatOption struct {
+	flag, value string
+	formats     []string
+}
+
+// givenOptions returns the options that are not at their defaults.
+func (o LinearizeOptions) givenOptions() []formatOption {
+	var given []formatOption
+	add := func(flag, value string, formats ...string) {
+		given = append(given, formatOption{flag: flag, value: value, formats: formats})
+	}
+
+	if len(o.Tasks) > 0 {
+		var names []string
+		for _, task := range o.Tasks {
+			names = append(names, string(task))
+		}
+		add("task", strings.Join(names, ","), "seq", "chat", "conversation", "parlai")
+	}
+	sequences := []string{"seq", "chat", "conversation"}
+	if o.Template != "" {
+		add("template", fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(o.Template))), sequences...)
+	}
+	if o.Instruction != "" {
+		add("instruction", o.Instruction, sequences...)
+	}
+	if o.NoTags {
+		add("tags", "false", sequences...)
+	}
+	if o.System != "" {
+		add("system", o.System, sequences...)
+	}
+	if o.Exclude != "" {
+		add("exclude", o.Exclude, sequences...)
+	}
+	if o.MaxTokens != 0 {
+		add("max-tokens", strconv.Itoa(o.MaxTokens), sequences...)
+	}
+	if o.MaxTokens != 0 || o.Tokenizer != "" {
+		add("tokenizer", cmp.Or(o.Tokenizer, "words"), sequences...)
+	}
+	if o.DropUnsupported {
+		add("unsupported", "drop", sequences...)
+	}
+	if o.PromptCompletion {
+		add("prompt-completion", "true", "chat")
+	}
+	if o.JSONL {
+		add("jsonl", "true", "seq", "chat", "conversation", "memnet")
+	}
+	if o.UtteranceOnly {
+		add("utterance-only", "true", "text")
+	}
+	return given
+}
+
+// check returns a usage error for an unknown format, or for an option that the format would pass over.
+func (o LinearizeOptions) check() error {
+	if !slices.Contains(Formats(), o.Format) {
+		return fault.Usagef("there is no format %q; there are %s", o.Format, strings.Join(Formats(), ", "))
+	}
+	for _, option := range o.givenOptions() {
+		if !slices.Contains(option.formats, o.Format) {
+			return fault.Usagef("--%s does not apply to the format %s, only to %s",
+				option.flag, o.Format, strings.Join(option.formats, ", "))
+		}
+	}
+	if o.MaxTokens == 0 && o.Tokenizer != "" {
+		return fault.Usagef("--max-tokens must be above 0, and --tokenizer goes with it")
+	}
+	if o.MaxTokens == 0 && o.DropUnsupported {
+		return fault.Usagef("--unsupported drop goes with --max-tokens, without which no support is lost")
+	}
+	if o.Workers < 0 {
+		return fault.Usagef("the number of workers cannot be negative")
+	}
+	return nil
+}
+
+// manifestOptions returns the options that shape the output, by their flags' names.
+func (o LinearizeOptions) manifestOptions() map[string]string {
+	options := selectionOptions(o.Selection)
+	options["format"] = o.Format
+	for _, option := range o.givenOptions() {
+		options[option.flag] = option.value
+	}
+	return options
+}
