@@ -64,9 +64,12 @@ func (f *Finder) Read(r *unified.Record, self *Place) {
 		if e.isItem {
 			f.equals[e.turn] = f.first(c.exchangeKey(e, f.index.options), Equal)
 		}
-		f.byTurn[e.turn] = earliest(f.equals[e.turn], f.findReordered(e))
+		f.byTurn[e.turn] = f.equals[e.turn]
 	}
 	f.findHeld()
+	for _, e := range c.exchanges {
+		f.byTurn[e.turn] = earliest(f.byTurn[e.turn], f.findReordered(e))
+	}
 	f.passOn()
 
 	f.equalRecord = f.first(c.recordKey(), Equal)

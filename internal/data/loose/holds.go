@@ -15,6 +15,8 @@ const (
 	minPhrase = 4
 	// minLoneQuestion is the least for a question without a passage. "Thank you" is in any dialog.
 	minLoneQuestion = 12
+	// stockPhrase is the most for a sentence that ends many a question, such as "What should I do now?".
+	stockPhrase = 18
 	// longPhrase is too long to be there by chance. Two or three statements of bAbI are shorter.
 	longPhrase = 72
 )
@@ -248,17 +250,30 @@ func (f *Finder) matchPairs(passages, questions []uint64, reply span) hit {
 }
 
 // matchLoneQuestion returns the item of a question that has no passage to confirm it. The question is enough if it is
-// long, or if it ends a sentence of a record that asks nothing else. Otherwise the reply must hold the item's answer:
-// "who directed Alien" is also in "who directed Alien Nation", and "can I book a table" in many a dialog.
+// long, or if it is what the record asks. Otherwise the reply must hold the item's answer, since "can I book a table"
+// is in many a dialog.
 func (f *Finder) matchLoneQuestion(o occurrence, reply span) hit {
-	c := &f.content
 	key := combine(loneQuestionKey, o.hash)
-	isAllThatIsAsked := len(c.exchanges) == 1 && o.end > c.knowledge.end && c.text.has(o.end, sentenceEnd)
-	isEnough := o.length() >= longPhrase || isAllThatIsAsked
+	isEnough := o.length() >= longPhrase || f.content.asks(o.span)
 	if isEnough && !f.index.options.NeedsAnswer && !f.hasManyAnswers(key) {
 		return f.first(key, Holds)
 	}
 	return f.firstWithAnswer(key, Holds, reply)
+}
+
+// asks reports whether some words are what the record's only exchange asks: most of its question, or sentences of it
+// that are more than a stock phrase. They must end a sentence, or "who directed Alien" would be found in "who directed
+// Alien Nation".
+func (c *content) asks(words span) bool {
+	if len(c.exchanges) != 1 {
+		return false
+	}
+	question := c.exchanges[0].question
+	if words.start < question.start || words.end > question.end || !c.text.has(words.end, sentenceEnd) {
+		return false
+	}
+	areSentences := c.text.has(words.start, sentenceEnd) && words.length() > stockPhrase
+	return areSentences || 2*words.length() >= question.length()
 }
 
 // hasManyAnswers reports whether the items of a question have more than a few different answers. It is then an
