@@ -17,7 +17,7 @@ import (
 type heldOut struct {
 	// hashes is sorted, which takes much less memory than a map. Of equal ones, that of the first id comes first.
 	hashes []heldOutHash
-	ids    []*textlist.List // of each shard
+	ids    []textlist.List // of each shard
 	// index is nil unless the recipe matches loosely.
 	index *loose.Index
 }
@@ -85,7 +85,7 @@ func (m *mixer) joinHeldOut(shards []*heldOutShard) *heldOut {
 			all.hashes = append(all.hashes, hash)
 		}
 		s.hashes = nil
-		all.ids = append(all.ids, &s.ids)
+		all.ids = append(all.ids, s.ids)
 		parts = append(parts, s.part)
 	}
 	slices.SortFunc(all.hashes, func(a, b heldOutHash) int {

@@ -16,6 +16,8 @@ type content struct {
 	text      text
 	knowledge span
 	turns     []span
+	// firstTurn is the index of the turn after the system prompt.
+	firstTurn int
 	// isStory says that the context is only the narrator's statements, as in a story or a lesson.
 	isStory bool
 	// contextEnds has, for each turn, where the context before that turn ends.
@@ -63,6 +65,7 @@ func (c *content) readText() {
 	for ; first < len(turns) && turns[first].Has(unified.Instruction); first++ {
 		c.turns[first] = c.text.add(turns[first].Utterance)
 	}
+	c.firstTurn = first
 
 	c.knowledge.start = c.text.length()
 	if k := c.record.Knowledge; k != nil && k.Type != "tools" {
@@ -158,5 +161,8 @@ func (c *content) phraseOf(written string) phrase {
 
 // isOneItem reports whether the record is no more than one item, and so needs none for its dialog.
 func (c *content) isOneItem() bool {
-	return len(c.exchanges) == 1 && c.exchanges[0].isItem && (c.isStory || len(c.record.Dialog) <= 2)
+	if len(c.exchanges) != 1 || !c.exchanges[0].isItem {
+		return false
+	}
+	return c.isStory || len(c.record.Dialog)-c.firstTurn <= 2
 }

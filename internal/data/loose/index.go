@@ -1,6 +1,7 @@
 package loose
 
 import (
+	"slices"
 	"sort"
 	"strconv"
 
@@ -116,9 +117,10 @@ func (c *content) recordKey() uint64 {
 // Finish frees what the Part needs only while records are added.
 func (p *Part) Finish() {
 	p.content = content{}
-	for _, t := range []*table{&p.tables.phrases, &p.tables.starts} {
+	p.items = slices.Clone(p.items)
+	for _, t := range []*table{&p.tables.items, &p.tables.phrases, &p.tables.starts, &p.tables.turns} {
 		t.compact()
-		t.entries = append([]entry(nil), t.entries...)
+		t.entries = slices.Clone(t.entries)
 	}
 }
 
