@@ -2,19 +2,21 @@ package shape
 
 import (
 	"encoding/binary"
+	"encoding/json"
+	"math"
 	"unsafe"
 )
 
-// In a packed row, an integer is a varint. A string or a list is its length as a varint, and then its bytes or its
-// items. Each field of a struct is one of these marks, and then its value if it is present.
+// In a packed row, an integer is a varint, and so are the bits of a float. A string, JSON or a list is its length as
+// a varint, and then its bytes or its items. Each field of a struct is one of these marks, and then its value if it
+// is present.
 const (
 	markAbsent  = 0
 	markPresent = 1
 )
 
 // Pack appends row to buffer, in a form that is quick to write and to read. The form has no names and no version,
-// so it is only for a process's own temporary files. The node must be Of[T], and the row may hold only strings,
-// integers, lists and structs.
+// so it is only for a process's own temporary files. The node must be Of[T].
 func Pack[T any](n *Node, buffer []byte, row *T) []byte {
 	return n.pack(buffer, unsafe.Pointer(row))
 }
@@ -27,6 +29,12 @@ func (n *Node) pack(buffer []byte, p unsafe.Pointer) []byte {
 		return append(buffer, text...)
 	case Int:
 		return binary.AppendUvarint(buffer, uint64(*(*int)(p)))
+	case Float:
+		return binary.AppendUvarint(buffer, math.Float64bits(*(*float64)(p)))
+	case JSON:
+		text := *(*json.RawMessage)(p)
+		buffer = binary.AppendUvarint(buffer, uint64(len(text)))
+		return append(buffer, text...)
 	case List:
 		buffer = binary.AppendUvarint(buffer, uint64(n.Len(p)))
 		for i := range n.Len(p) {
@@ -66,10 +74,15 @@ func (n *Node) unpack(packed string, p unsafe.Pointer) string {
 		*(*string)(p) = rest[:number]
 		rest = rest[number:]
 	case Int:
-		*(*int)(p) = number
+		*(*int)(p) = int(number)
+	case Float:
+		*(*float64)(p) = math.Float64frombits(number)
+	case JSON:
+		*(*json.RawMessage)(p) = json.RawMessage(rest[:number])
+		rest = rest[number:]
 	case List:
-		n.MakeList(p, number)
-		for i := range number {
+		n.MakeList(p, int(number))
+		for i := range int(number) {
 			rest = n.Elem.unpack(rest, n.Item(p, i))
 		}
 	}
@@ -88,7 +101,7 @@ func (n *Node) unpackStruct(packed string, p unsafe.Pointer) string {
 }
 
 // cutVarint returns the number at the start of packed, and what follows it.
-func cutVarint(packed string) (number int, rest string) {
+func cutVarint(packed string) (number uint64, rest string) {
 	value, size := binary.Uvarint(bytesOf(packed))
-	return int(value), packed[size:]
+	return value, packed[size:]
 }

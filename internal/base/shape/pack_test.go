@@ -1,6 +1,7 @@
 package shape_test
 
 import (
+	"encoding/json"
 	"math"
 	"strings"
 	"testing"
@@ -11,12 +12,14 @@ import (
 )
 
 type parcel struct {
-	Label  string    `json:"label"`
-	Weight int       `json:"weight"`
-	Note   *string   `json:"note,omitzero"`
-	Codes  [][]int   `json:"codes,omitzero"`
-	Stops  []address `json:"stops,omitzero"`
-	Sender *address  `json:"sender,omitzero"`
+	Label  string          `json:"label"`
+	Weight int             `json:"weight"`
+	Note   *string         `json:"note,omitzero"`
+	Codes  [][]int         `json:"codes,omitzero"`
+	Stops  []address       `json:"stops,omitzero"`
+	Sender *address        `json:"sender,omitzero"`
+	Price  *float64        `json:"price,omitzero"`
+	Form   json.RawMessage `json:"form,omitzero"`
 }
 
 func TestUnpackGivesWhatWasPacked(t *testing.T) {
@@ -28,6 +31,8 @@ func TestUnpackGivesWhatWasPacked(t *testing.T) {
 		{name: "empty but present", row: parcel{Note: new(""), Codes: [][]int{}, Sender: &address{}}},
 		{name: "large numbers", row: parcel{Weight: -1, Codes: [][]int{{math.MinInt, math.MaxInt}, {}}}},
 		{name: "a long text", row: parcel{Label: strings.Repeat("é", 200), Note: new("fragile")}},
+		{name: "a float and JSON", row: parcel{Price: new(-0.25), Form: json.RawMessage(`{"a": [1]}`)}},
+		{name: "a float that is 0", row: parcel{Price: new(0.0)}},
 		{name: "a list of structs", row: parcel{Stops: []address{{Street: "Quay"}, {Street: "Mill"}}}},
 	}
 	node := shape.Of[parcel]()
