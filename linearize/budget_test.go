@@ -1,6 +1,7 @@
 package linearize_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -81,6 +82,50 @@ func TestTheOldestContextGoesFirstAndSupportLast(t *testing.T) {
 				{Tally: unfit},
 			},
 		},
+		{
+			name: "the lines that hold what a reply names",
+			record: newRecord(t, "", "KB: inn_1 cheap\ninn_2 dear\ninn_1 far", "USER: hi", "USER: so",
+				`SYSTEM: try inn_1 @"tasks": ["DCRG"]`),
+			want: []outcome{
+				{Lines: "KB: inn_1 cheap/inn_2 dear/inn_1 far/USER: hi/USER: so"},
+				{Lines: "KB: inn_1 cheap/inn_1 far/USER: hi/USER: so", Tally: shortened},
+				{Lines: "KB: inn_1 cheap/inn_1 far/USER: so", Tally: shortened},
+				{Lines: "KB: inn_1 far/USER: so", Tally: shortened},
+				{Lines: "USER: so", Tally: lostSupport},
+				{Tally: unfit},
+			},
+		},
+		{
+			name: "a result whose name is a plain word",
+			record: newRecord(t, "", `KB: heron far @"querying_result": [{"name": "heron"}]`, "USER: hi", "USER: so",
+				`SYSTEM: heron is far @"tasks": ["DCRG"]`),
+			want: []outcome{
+				{Lines: "KB: heron far/USER: hi/USER: so"},
+				{Lines: "KB: heron far/USER: so", Tally: shortened},
+				{Lines: "USER: so", Tally: lostSupport},
+				{Tally: unfit},
+			},
+		},
+		{
+			name: "the values of a state",
+			record: newRecord(t, "", "USER: in Oslo", "USER: um", "USER: go", `SYSTEM: call @"tasks": ["DST"], `+
+				`"belief_state": [{"informed_slot_value_table": [{"slot": "at", "values": [{"value": "oslo"}]}]}]`),
+			want: []outcome{
+				{Lines: "USER: in Oslo/USER: um/USER: go"},
+				{Lines: "USER: in Oslo/USER: go", Tally: shortened},
+				{Lines: "USER: go", Tally: lostSupport},
+				{Tally: unfit},
+			},
+		},
+		{
+			name:   "a name that the last turn has, or that no turn has, needs no support",
+			record: newRecord(t, "", "USER: Oslo", "USER: to Oslo", `SYSTEM: By Oslo or Bergen? @"tasks": ["DCRG"]`),
+			want: []outcome{
+				{Lines: "USER: Oslo/USER: to Oslo"},
+				{Lines: "USER: to Oslo", Tally: shortened},
+				{Tally: unfit},
+			},
+		},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
@@ -100,4 +145,57 @@ func TestAnExampleThatIsLeftOutKeepsItsNumber(t *testing.T) {
 		ids = append(ids, example.ID)
 	}
 	ct.Equal(t, ids, `["r/CC/1"]`)
+}
+
+func TestAnUnsupportedExampleCanBeDropped(t *testing.T) {
+	r := newRecord(t, "", "KB: inn_1 is far from here", "USER: so", "SYSTEM: try inn_1"+dcrg,
+		"USER: ok", "SYSTEM: bye"+dcrg, "USER: and", "SYSTEM: "+strings.Repeat("long ", 9)+dcrg)
+	var tally linearize.Tally
+	var omitted []string
+	l := newLinearizer(t, linearize.Options{MaxTokens: 8, Instruction: "none", DropUnsupported: true}).
+		WithTally(&tally).
+		WithOmitted(func(id, reason string) { omitted = append(omitted, id+" "+reason) })
+
+	examples := ct.Collect(t, l.Examples(r))
+
+	ct.Equal(t, len(examples), "1")
+	ct.Equal(t, omitted, `["r/DCRG/0 unsupported", "r/DCRG/2 unfit"]`)
+	ct.Same(t, tally, linearize.Tally{Shortened: 1, Unsupported: 1, Unfit: 1})
+}
+
+// A chat drops a reply at the start of its context, so a name that only such a reply holds needs the turn before it.
+func TestAChatHasWhatItsReplyNamesOrIsCounted(t *testing.T) {
+	r := newRecord(t, "", "USER: any inn", "SYSTEM: try inn_1"+dcrg, "USER: hm hm", "SYSTEM: well"+dcrg,
+		"USER: which", "SYSTEM: inn_1 again"+dcrg)
+	keptUnderABudget := false
+	for budget := 3; budget < 16; budget++ {
+		var tally linearize.Tally
+		l := newLinearizer(t, linearize.Options{MaxTokens: budget, Instruction: "none"}).WithTally(&tally)
+		var before linearize.Tally
+		for chat, err := range l.Chats(r) {
+			ct.Must(t, err)
+			if chat.ID != "r/DCRG/2" {
+				before = tally
+				continue
+			}
+			hasName := strings.Contains(fmt.Sprint(chat.Messages[:len(chat.Messages)-1]), "inn_1")
+			if isCounted := tally.LostSupport > before.LostSupport; isCounted == hasName {
+				t.Errorf("at %d tokens, got %v with the tally %+v", budget, chat.Messages, tally)
+			}
+			keptUnderABudget = keptUnderABudget || hasName && tally.Shortened > before.Shortened
+		}
+	}
+	if !keptUnderABudget {
+		t.Error("no shortened chat has the name")
+	}
+}
+
+func TestABudgetKeepsANameFromLongAgo(t *testing.T) {
+	r := longDialog(2500)
+	r.Dialog[2].Utterance = "I am Ilse"
+	r.Dialog[4999].Utterance = "bye, Ilse"
+
+	examples := examplesOf(t, r, linearize.Options{MaxTokens: 10, Instruction: "none"})
+
+	ct.Equal(t, examples[len(examples)-1].Prompt, `"USER: I am Ilse\nUSER: ask 2499\nSYSTEM:\n"`)
 }

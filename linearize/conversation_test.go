@@ -14,6 +14,7 @@ import (
 
 const (
 	dcrg       = ` @"tasks": ["DCRG"]`
+	importedChat = `"source": {"file": "a", "line": 1, "format": "chat-openai"}`
 	dcrgSystem = "system=[DCRG] Write the next reply of the dialog."
 )
 
@@ -57,6 +58,11 @@ func TestConversations(t *testing.T) {
 			}},
 		},
 		{
+			name:  "the results of a call stand before the reply that has them",
+			turns: []string{"USER: a", "SYSTEM: b" + dcrg + `, "querying_result": [{"x": 1}]`, "USER: c", "SYSTEM: d" + dcrg},
+			want:  [][]string{{dcrgSystem, "user=Result: x=1\nUSER: a", "assistant=b", "user=c", "assistant=d"}},
+		},
+		{
 			name:  "both sides reply",
 			turns: []string{"ROLE1: a", "ROLE2: b" + dcrg, "ROLE1: c" + dcrg, "ROLE2: d" + dcrg},
 			want:  [][]string{{dcrgSystem, "user=a", "assistant=b", "user=c", "assistant=d"}},
@@ -98,6 +104,35 @@ func TestConversations(t *testing.T) {
 			if diff := cmp.Diff(test.want, got); diff != "" {
 				t.Errorf("rows (-want +got):\n%s", diff)
 			}
+		})
+	}
+}
+
+func TestAConversationIsCutAfterItsLastReplyThatFits(t *testing.T) {
+	r := newRecord(t, importedChat+`, "knowledge": {"type": "tools", "value": ["t"]}`,
+		"USER: a a", "SYSTEM: b"+dcrg, "USER: c", `SYSTEM: d @"extra": {"weight": 0}`, "USER: e", "SYSTEM: f f"+dcrg,
+		"USER: g")
+	tests := []struct {
+		maxTokens    int
+		wantMessages int
+		wantTally    linearize.Tally
+	}{
+		{10, 7, linearize.Tally{}},
+		{9, 6, linearize.Tally{Shortened: 1}},
+		{8, 2, linearize.Tally{Shortened: 1}}, // the reply of weight 0 is no place to end
+		{4, 2, linearize.Tally{Shortened: 1}},
+		{3, 0, linearize.Tally{Unfit: 1}}, // the tools count too
+	}
+	for _, test := range tests {
+		t.Run(fmt.Sprint(test.maxTokens), func(t *testing.T) {
+			var tally linearize.Tally
+			l := newLinearizer(t, linearize.Options{MaxTokens: test.maxTokens}).WithTally(&tally)
+			messages := 0
+			for _, row := range ct.Collect(t, l.Conversations(r)) {
+				messages += len(row.Messages)
+			}
+			ct.Same(t, messages, test.wantMessages)
+			ct.Same(t, tally, test.wantTally)
 		})
 	}
 }

@@ -63,6 +63,19 @@ func TestFaultyRecipes(t *testing.T) {
 		{"a task without examples", source + "task: T2S", ":3: sources[0].task: the source is empty"},
 		{"a repeated name", "sources:\n" + qa1 + qa1, `:3: sources[1].name: an earlier source is called "one" too`},
 
+		{
+			"prompt_completion with seq", "prompt_completion: true\n" + threeSources,
+			":1: prompt_completion: it is for format: chat",
+		},
+		{"unsupported alone", "unsupported: drop\n" + threeSources, ":1: unsupported: it goes with max_tokens"},
+		{"half a validation row", "validation: 2.5\n" + threeSources, ":1: validation: give a whole number of rows"},
+		{"too many validation rows", "validation: 90\n" + threeSources, ":1: validation: the share of one is"},
+		{"no train rows left", "validation: 3\nsources:\n" + qa2, ":1: validation: it leaves two nothing to train on"},
+		{"a missing list", "exclude: none.txt\n" + threeSources, ":1: exclude: there is no file"},
+		{"a list that is none", "exclude: recipe.yaml\n" + threeSources, ":1: exclude: "},
+		{"a missing template", source + "template: none.tmpl", ":3: sources[0].template: the template "},
+		{"a broken template", source + "template: '{{.Question'", ":3: sources[0].template: template: "},
+
 		{"an unknown holdout", "against: tset\n" + threeSources, `:1: against[0]: "tset" is no split`},
 		{
 			"an unknown split of a single holdout", "against:\n  corpus: other\n  split: dev\n" + threeSources,

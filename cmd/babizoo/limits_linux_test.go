@@ -92,6 +92,7 @@ func TestLimits(t *testing.T) {
 			ct.Files{
 				"long_train.txt": numbered(20_000, "%d what about number %[1]d\tit is fine by me\n"),
 				"recipe.yaml":    "{size: 9, max_tokens: 64, sources: [{corpus: c}]}",
+				"loose.yaml":     "{format: conversation, max_tokens: 64, match: loose, dedup: true, sources: [{corpus: c}]}",
 				"guess.jsonl":    `{"id": "fbdialog/long/train/0/DCRG/19999", "prediction": "it is fine by me"}`,
 			},
 			[]step{
@@ -103,6 +104,8 @@ func TestLimits(t *testing.T) {
 				{"validate --strict c", command.ExitOK, "0 errors"},
 				{"score c guess.jsonl", command.ExitOK, "20,000"},
 				{"mix recipe.yaml -o mixed", command.ExitOK, "9 rows"},
+				{"mix loose.yaml -o mixed", command.ExitOK, "Shortened in c: 1 row"},
+				{"stats c --match loose", command.ExitOK, "20,000"},
 				{"linearize c -o whole", command.ExitData, "limit of 256 MiB"},
 				{"linearize c --format parlai --task DCRG -o whole", command.ExitData, "train.txt:1: error[limit]"},
 				{
@@ -173,6 +176,7 @@ func TestLimits(t *testing.T) {
 				{"linearize c --template /dev/zero -o x", command.ExitUsage, "limit of 4 MiB"},
 				{"validate c --schema /dev/zero", command.ExitUsage, "limit of 16 MiB"},
 				{"stats c --compare /dev/zero", command.ExitUsage, "limit of 128 MiB"},
+				{"linearize c --exclude /dev/zero -o x", command.ExitUsage, "limit of 128 MiB"},
 				{"mix /dev/zero -o x", command.ExitUsage, "limit of 4 MiB"},
 				{"simulate talk --load /dev/zero -o x", command.ExitUsage, "limit of 128 MiB"},
 			},
@@ -189,6 +193,33 @@ func TestLimits(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestLimitsOfALooseMixture(t *testing.T) {
+	if os.Getenv("BABIZOO_LIMITS") == "" {
+		t.Skip("BABIZOO_LIMITS is not set")
+	}
+	const maxMegabytes = 1000
+
+	var test, train strings.Builder
+	for i := range 1_000_000 {
+		fmt.Fprintf(&test, "1 who directed the film number %d of the list?\tperson%[1]d\n", i)
+	}
+	for i := 999_000; i < 1_010_000; i++ {
+		fmt.Fprintf(&train, "1 Who directed the film number %d of the list?\tperson%[1]d\n", i)
+	}
+	folder := ct.Files{
+		"in/wiki-entities_qa_test.txt":  test.String(),
+		"in/wiki-entities_qa_train.txt": train.String(),
+		"recipe.yaml":                   "{match: loose, sources: [{corpus: c}]}",
+	}.Write(t)
+
+	step{"convert in -o c", command.ExitOK, "1,011,000 records"}.run(t, folder)
+	megabytes := step{"mix recipe.yaml -o mixed", command.ExitOK, "1,000 contaminated"}.run(t, folder)
+	t.Logf("%d MB", megabytes)
+	if megabytes > maxMegabytes {
+		t.Errorf("it took %d MB, want at most %d", megabytes, maxMegabytes)
 	}
 }
 

@@ -19,8 +19,8 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// maxMiB is room for some five million ids.
-const maxMiB = 256
+// maxMiB is room for some three million ids.
+const maxMiB = 128
 
 // List is a list of ids. It is safe for concurrent use. The nil List excludes nothing.
 type List struct {
@@ -35,8 +35,8 @@ type List struct {
 	isUsed   []atomic.Bool
 }
 
-// Load reads a file that has an id on each line, or CSV, TSV or JSONL with a column id or record_id. A fault in it is
-// a usage error.
+// Load reads a file that has an id on each line, a JSON list of ids, or CSV, TSV or JSONL with a column id or
+// record_id. A fault in it is a usage error.
 func Load(ctx context.Context, file string) (*List, error) {
 	if strings.HasSuffix(file, ".parquet") {
 		return nil, fault.Usagef("%s is Parquet; write the ids as text, one on each line, or as CSV", file)

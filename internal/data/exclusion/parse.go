@@ -14,14 +14,34 @@ import (
 // eachID calls add for each id of a list. With an error, it returns the line at fault.
 func eachID(text string, add func(id string)) (line int, err error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if strings.HasPrefix(strings.TrimSpace(text), "{") {
+	switch start := strings.TrimSpace(text); {
+	case strings.HasPrefix(start, "{"):
 		return eachIDOfJSONL(text, add)
+	case strings.HasPrefix(start, "["):
+		return 1, eachIDOfJSON(text, add)
 	}
 	return eachIDOfTable(text, add)
 }
 
-// isID reports whether a text has at least the parts of dataset/subset/split/N.
-func isID(text string) bool { return strings.Count(text, "/") >= 3 }
+// isID reports whether a text has the parts of dataset/subset/split/N, or those and a task with its number.
+func isID(text string) bool {
+	slashes := strings.Count(text, "/")
+	return slashes == 3 || slashes == 5
+}
+
+func eachIDOfJSON(text string, add func(id string)) error {
+	var ids []string
+	if json.Unmarshal([]byte(text), &ids) != nil {
+		return errors.New("it is no JSON list of texts")
+	}
+	for _, id := range ids {
+		if !isID(id) {
+			return notAnID(id)
+		}
+		add(id)
+	}
+	return nil
+}
 
 func notAnID(text string) error {
 	return fmt.Errorf("%.60q is no id; one is like babi/en-qa1/train/7, or babi/en-qa1/train/7/MRC/0", text)
@@ -49,42 +69,59 @@ func eachIDOfJSONL(text string, add func(id string)) (line int, err error) {
 	return line, nil
 }
 
-// eachIDOfTable reads the first column, or the one that a header names. A plain list is a table of one column.
+// eachIDOfTable reads the column that a header names. A plain list is a table of one column.
 func eachIDOfTable(text string, add func(id string)) (line int, err error) {
 	rows := csv.NewReader(strings.NewReader(text))
 	rows.Comma = delimiterOf(text)
 	rows.FieldsPerRecord = -1
 
-	column := -1
-	for {
+	column := -1 // until a header names one
+	for isFirst := true; ; {
 		cells, err := rows.Read()
 		if errors.Is(err, io.EOF) {
 			return line, nil
 		}
 		if syntax, isSyntax := errors.AsType[*csv.ParseError](err); isSyntax {
-			return syntax.Line, fmt.Errorf("%w; write one id on each line, or CSV", syntax.Err)
+			return syntax.StartLine, fmt.Errorf("%w; write one id on each line, or CSV", syntax.Err)
 		}
 		line, _ = rows.FieldPos(0)
-		if strings.TrimSpace(strings.Join(cells, "")) == "" {
+		if isBlank(strings.Join(cells, "")) {
 			continue
 		}
 
-		if column < 0 {
-			if column = columnOfIDs(cells); column >= 0 {
+		if isFirst {
+			isFirst = false
+			column = columnOfIDs(cells)
+			if column >= 0 {
 				continue
 			}
-			column = 0
-			if len(slices.DeleteFunc(slices.Clone(cells), isBlank)) > 1 {
-				return line, errors.New("a table of several columns needs a header with id or record_id")
-			}
 		}
-
-		id := strings.TrimSpace(cells[min(column, len(cells)-1)])
-		if !isID(id) {
-			return line, notAnID(id)
+		id, err := idOfRow(cells, column)
+		if err != nil {
+			return line, err
 		}
 		add(id)
 	}
+}
+
+// idOfRow returns the id in a column or, for -1, in the row's only cell.
+func idOfRow(cells []string, column int) (string, error) {
+	if column < 0 {
+		cells = slices.DeleteFunc(cells, isBlank)
+		if len(cells) > 1 {
+			return "", errors.New("a table of several columns needs a header with id or record_id")
+		}
+		column = 0
+	}
+
+	var id string
+	if column < len(cells) {
+		id = strings.TrimSpace(cells[column])
+	}
+	if !isID(id) {
+		return "", notAnID(id)
+	}
+	return id, nil
 }
 
 func isBlank(cell string) bool { return strings.TrimSpace(cell) == "" }

@@ -21,9 +21,12 @@ type hit struct {
 
 func (h hit) isFound() bool { return h.rule != "" }
 
-// earliest returns the hit whose item was added first, and of two with one item the first.
+// earliest returns the hit whose item was added first, and of two with one item that of the rule Equal, or else a.
 func earliest(a, b hit) hit {
-	if !a.isFound() || b.isFound() && b.item < a.item {
+	switch {
+	case !b.isFound():
+		return a
+	case !a.isFound(), b.item < a.item, b.item == a.item && b.rule == Equal:
 		return b
 	}
 	return a

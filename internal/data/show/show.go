@@ -112,8 +112,14 @@ func writeExample(out *strings.Builder, example linearize.Example) {
 // writeBlock writes a text with one prefix before its first line, and another before each later line.
 func writeBlock(out *strings.Builder, firstPrefix, laterPrefix, text string) {
 	text = strings.TrimSuffix(text, "\n")
-	text = firstPrefix + strings.ReplaceAll(text, "\n", "\n"+laterPrefix)
-	out.WriteString(strings.TrimRight(text, " ") + "\n")
+	prefix := firstPrefix
+	for line := range strings.SplitSeq(text, "\n") {
+		if line == "" {
+			prefix = strings.TrimRight(prefix, " ")
+		}
+		out.WriteString(prefix + line + "\n")
+		prefix = laterPrefix
+	}
 }
 
 func shortenPrompt(prompt string) string {
