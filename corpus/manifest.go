@@ -70,7 +70,7 @@ const (
 	KindCandidates FileKind = "candidates"
 	KindVocabulary FileKind = "vocabulary"
 	KindRejects    FileKind = "rejects"
-	KindDropped FileKind = "dropped"
+	KindDropped    FileKind = "dropped"
 	KindStats      FileKind = "stats"
 	KindCard       FileKind = "card"
 )

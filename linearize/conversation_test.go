@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	dcrg       = ` @"tasks": ["DCRG"]`
+	dcrg         = ` @"tasks": ["DCRG"]`
 	importedChat = `"source": {"file": "a", "line": 1, "format": "chat-openai"}`
-	dcrgSystem = "system=[DCRG] Write the next reply of the dialog."
+	dcrgSystem   = "system=[DCRG] Write the next reply of the dialog."
 )
 
 func TestConversations(t *testing.T) {
@@ -58,9 +58,11 @@ func TestConversations(t *testing.T) {
 			}},
 		},
 		{
-			name:  "the results of a call stand before the reply that has them",
-			turns: []string{"USER: a", "SYSTEM: b" + dcrg + `, "querying_result": [{"x": 1}]`, "USER: c", "SYSTEM: d" + dcrg},
-			want:  [][]string{{dcrgSystem, "user=Result: x=1\nUSER: a", "assistant=b", "user=c", "assistant=d"}},
+			name: "the results of a call stand before the reply that has them",
+			turns: []string{
+				"USER: a", "SYSTEM: b" + dcrg + `, "querying_result": [{"x": 1}]`, "USER: c", "SYSTEM: d" + dcrg,
+			},
+			want: [][]string{{dcrgSystem, "user=Result: x=1\nUSER: a", "assistant=b", "user=c", "assistant=d"}},
 		},
 		{
 			name:  "both sides reply",

@@ -64,7 +64,7 @@ type digester struct {
 type startKind struct {
 	task           unified.Task
 	instruction    string
-	isReply bool
+	isReply        bool
 	knowledgeLines int
 	isOfStatements bool
 }
@@ -118,7 +118,7 @@ func (g *digester) startOf(d *draft) *promptStart {
 	kind := startKind{
 		task:           d.task,
 		instruction:    d.family.instruction,
-		isReply: d.isReply,
+		isReply:        d.isReply,
 		knowledgeLines: d.gap.position,
 		isOfStatements: d.gap.isOfStatements,
 	}

@@ -112,7 +112,8 @@ func TestTheSystemMessagesOfAnImportedChat(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			rows := ct.Collect(t, newLinearizer(t, test.options).Conversations(newRecord(t, importedChat, test.turns...)))
+			r := newRecord(t, importedChat, test.turns...)
+			rows := ct.Collect(t, newLinearizer(t, test.options).Conversations(r))
 			ct.Equal(t, rows[0].Messages, test.want)
 		})
 	}

@@ -113,10 +113,10 @@ func rewordInstruction(root *template.Template, task unified.Task, builtin strin
 func templatePrompt(d *draft, lines []line) (string, error) {
 	context, focus := d.splitFocus(lines)
 	data := templateData{
-		Task:        d.task,
-		Context:     formatEach(context, line.String),
-		Focus:       formatEach(focus, line.String),
-		Cue:         d.cue,
+		Task:    d.task,
+		Context: formatEach(context, line.String),
+		Focus:   formatEach(focus, line.String),
+		Cue:     d.cue,
 	}
 	if d.showsInstruction() {
 		data.Instruction = d.family.instruction

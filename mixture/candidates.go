@@ -65,8 +65,8 @@ type candidate struct {
 	ref    exampleRef
 	ticket uint64
 	counts rowCounts
-	// recordTicket and data are 0 unless a validation split is to be chosen. Data is half of what rows that are the same
-	// data have in common.
+	// recordTicket and data are 0 unless a validation split is to be chosen. Data is half of what rows that are the
+	// same data have in common.
 	recordTicket uint64
 	data         uint64
 	// id is empty unless the example may be dropped as a duplicate.

@@ -154,7 +154,8 @@ func (p project) testConversations(t *testing.T) {
 		}
 	}
 
-	r := p.mix(t, "format: conversation\nsources: [{corpus: corpus, select: dialog_babi, task: DCRG}]", mixture.Options{})
+	const recipe = "format: conversation\nsources: [{corpus: corpus, select: dialog_babi, task: DCRG}]"
+	r := p.mix(t, recipe, mixture.Options{})
 
 	got := map[string][]string{}
 	for _, row := range ct.Collect(t, r.open(t).MixedConversations(t.Context(), "train")) {

@@ -159,8 +159,8 @@ func (r *Recipe) unit() string {
 	return "row"
 }
 
-// locate returns where a corpus or a file of the recipe is. A relative name starts from the recipe's folder, or from the
-// working directory if the recipe has no file.
+// locate returns where a corpus or a file of the recipe is. A relative name starts from the recipe's folder, or from
+// the working directory if the recipe has no file.
 func (r *Recipe) locate(name string) string {
 	if isAbsolute(name) || r.origin.file == "" {
 		return store.Join(filepath.ToSlash(name))

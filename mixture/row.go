@@ -135,7 +135,9 @@ func (r *row) identify(id string, task unified.Task, turn *int) *row {
 }
 
 // eachOf calls visit for each thing that a method of a linearizer makes of the record, until one of them fails.
-func eachOf[T any](record *unified.Record, method func(*unified.Record) iter.Seq2[T, error], visit func(T) error) error {
+func eachOf[T any](
+	record *unified.Record, method func(*unified.Record) iter.Seq2[T, error], visit func(T) error,
+) error {
 	for made, err := range method(record) {
 		if err != nil {
 			return findings.WithRecordID(record, err)

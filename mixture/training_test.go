@@ -40,7 +40,8 @@ func (r result) dropLines(t *testing.T) []string {
 	short := strings.NewReplacer("dialog_babi/", "", "babi/", "", "chat/", "")
 	lines := []string{}
 	for _, d := range r.drops(t) {
-		lines = append(lines, strings.TrimSpace(short.Replace(fmt.Sprint(d.ID, " ", d.Reason, " ", d.Matched, " ", d.Rule))))
+		line := strings.Join([]string{d.ID, d.Reason, d.Matched, d.Rule}, " ")
+		lines = append(lines, strings.TrimSpace(short.Replace(line)))
 	}
 	return lines
 }

@@ -19,8 +19,8 @@ const validationSplit = "validation"
 func recordTicket(seed int64, r *unified.Record) uint64 { return ticket(seed, "", r.ID) }
 
 // chooseValidation gives each source its rows of the validation split, once it has its quota. A source's records are
-// shuffled, and their rows taken in order. All the rest of a record is lost to the train split, so as few as possible are
-// touched.
+// shuffled, and their rows taken in order. All the rest of a record is lost to the train split, so as few as possible
+// are touched.
 func (m *mixer) chooseValidation(ctx context.Context, found *candidates) error {
 	shuffled := m.newSorter()
 	defer shuffled.Close()

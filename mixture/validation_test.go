@@ -72,7 +72,8 @@ sources:
 		{"every example once", "validation: 0.1" + unweighted, `{"one": 8, "talk": 16}`, 192},
 		{"without repeats", "validation: 0.1\ndedup: true" + unweighted, `{"one": 4, "talk": 8}`, 108},
 		{
-			"two sources of the same rows", "size: 40\nvalidation: 20\nsources:\n" + qa1 + strings.Replace(qa1, "one", "two", 1),
+			"two sources of the same rows",
+			"size: 40\nvalidation: 20\nsources:\n" + qa1 + strings.Replace(qa1, "one", "two", 1),
 			`{"one": 10, "two": 10}`, 40,
 		},
 	}

@@ -92,8 +92,9 @@ func TestLimits(t *testing.T) {
 			ct.Files{
 				"long_train.txt": numbered(20_000, "%d what about number %[1]d\tit is fine by me\n"),
 				"recipe.yaml":    "{size: 9, max_tokens: 64, sources: [{corpus: c}]}",
-				"loose.yaml":     "{format: conversation, max_tokens: 64, match: loose, dedup: true, sources: [{corpus: c}]}",
-				"guess.jsonl":    `{"id": "fbdialog/long/train/0/DCRG/19999", "prediction": "it is fine by me"}`,
+				"loose.yaml": "{format: conversation, max_tokens: 64, match: loose, dedup: true, " +
+					"sources: [{corpus: c}]}",
+				"guess.jsonl": `{"id": "fbdialog/long/train/0/DCRG/19999", "prediction": "it is fine by me"}`,
 			},
 			[]step{
 				{"convert long_train.txt -o c", command.ExitOK, "1 record"},

@@ -17,6 +17,9 @@ const mixHelp = "" +
 	`A recipe is a YAML file like this; "babizoo schema recipe" describes every key.` + "\n\n" +
 	"  seed: 1\n" +
 	"  size: 200000\n" +
+	"  format: conversation  # or seq, or chat\n" +
+	"  validation: 0.02\n" +
+	"  match: loose          # also drop test data that is in disguise\n" +
 	"  sources:\n" +
 	"    - {name: stories, corpus: my-corpus, select: babi/en-10k-*, weight: 3}\n" +
 	"    - {name: booking, corpus: my-corpus, select: dialog_babi, task: DCRG, weight: 1}"

@@ -26,7 +26,7 @@ func TestTheFormsOfAList(t *testing.T) {
 		"CSV with an index":        ",record_id,ID\n0,x,d/s/t/1\n1,x,d/s/t/2/QA/0\n",
 		"CSV with semicolons":      "why;record_id\n\"a;b\";d/s/t/1\nc;d/s/t/2/QA/0\n;\n",
 		"TSV":                      "id\twhy\nd/s/t/1\ta, b\nd/s/t/2/QA/0\tc\n",
-		"JSONL, such as the drops": `{"record_id": "d/s/t/1"}` + "\n\n" + `{"id": "d/s/t/2/QA/0", "record_id": "d/s/t/2"}`,
+		"JSONL, such as the drops": `{"record_id": "d/s/t/1"}` + "\n\n" + `{"id": "d/s/t/2/QA/0", "record_id": "x"}`,
 		"a list in JSON":           "[\n\"d/s/t/1\",\n\"d/s/t/2/QA/0\"]",
 	}
 	for name, text := range tests {

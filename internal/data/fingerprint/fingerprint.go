@@ -1,7 +1,7 @@
-// Package fingerprint holds the one rule for when two examples, or two records, are the same data: they are if
+// Package fingerprint holds the exact rule for when two examples, or two records, are the same data: they are if
 // their hashes are equal. Duplicates, overlap, leaks and decontamination all use it.
 //
-// Nothing is normalized, so texts that differ only in case or spacing are different data.
+// Nothing is normalized, so texts that differ only in case or spacing are different data. Package loose finds those.
 package fingerprint
 
 import (

@@ -89,7 +89,8 @@ func (p *Part) Add(r *unified.Record) {
 }
 
 func (p *Part) addItem(id string, answer phrase) int {
-	p.items = append(p.items, item{answerHash: answer.hash, answerLength: uint32(answer.length), record: uint32(p.records)})
+	added := item{answerHash: answer.hash, answerLength: uint32(answer.length), record: uint32(p.records)}
+	p.items = append(p.items, added)
 	return p.ids.Append(id)
 }
 

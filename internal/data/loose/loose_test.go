@@ -3,6 +3,7 @@ package loose_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,7 +71,7 @@ func TestQuestionsInDisguise(t *testing.T) {
 		first   = "Ilse went to the mill."
 		second  = "Bo ran to the quay."
 		where   = "Where is Ilse?"
-		passage = "The ferry to Tartu was built in 1907 of oak from the hills, and it has sailed on each day of summer since."
+		passage = "The ferry to Tartu was built in 1907 of oak from the hills, and has sailed each summer since."
 	)
 	index := indexOf(loose.Options{},
 		record("story", "NARRATOR: "+first, "NARRATOR: "+second, "USER: "+where, "MRC: mill",
@@ -94,12 +95,18 @@ func TestQuestionsInDisguise(t *testing.T) {
 		want  string
 	}{
 		{"pasted", chat(first+"\n"+second+"\n"+where, "no idea"), storyEqual},
-		{"without case or punctuation", chat("ILSE went to the  mill bo ran to the quay, where is ilse", "x"), storyEqual},
+		{
+			"without case or punctuation",
+			chat("ILSE went to the  mill bo ran to the quay, where is ilse", "x"), storyEqual,
+		},
 		{"with its line numbers", chat("1 "+first+"\n2 "+second+"\n3 "+where, "x"), storyEqual},
 		{"wrapped", chat("Read: "+first+" "+second+"\nNow tell me. "+where+" Thanks!", "x"), storyHeld},
 		{"the question first", chat(where+" Context: "+first+second, "x"), storyHeld},
 		{"in two messages", chat("Hi. "+first+second, "Go on.", where, "x"), storyHeld},
-		{"in the system prompt", append([]string{"INSTRUCTION: Know: " + first + second}, chat(where, "x")...), storyHeld},
+		{
+			"in the system prompt",
+			append([]string{"INSTRUCTION: Know: " + first + second}, chat(where, "x")...), storyHeld,
+		},
 		{"a later question", chat("So. "+first+second+" Bo left. Where was Bo?", "x"), "story/MRC/1 holds-question"},
 		{"the passage alone", chat("Read: "+first+second, "x"), ""},
 		{"the question alone", chat(where, "mill"), ""},
@@ -112,12 +119,18 @@ func TestQuestionsInDisguise(t *testing.T) {
 		},
 		{
 			"in a story that goes on",
-			[]string{"NARRATOR: " + first, "NARRATOR: " + second, "NARRATOR: Ilse went home.", "USER: " + where, "MRC: home"},
+			[]string{"NARRATOR: " + first, "NARRATOR: " + second, "NARRATOR: Ilse left.", "USER: " + where, "MRC: x"},
 			"",
 		},
 
-		{"reordered", []string{"NARRATOR: " + second, "NARRATOR: " + first, "USER: " + where, "MRC: mill"}, storyReordered},
-		{"reordered in a chat", chat("Help me. Story: "+second+first+" Question: "+where, "At the mill."), storyReordered},
+		{
+			"reordered",
+			[]string{"NARRATOR: " + second, "NARRATOR: " + first, "USER: " + where, "MRC: mill"}, storyReordered,
+		},
+		{
+			"reordered in a chat",
+			chat("Help me. Story: "+second+first+" Question: "+where, "At the mill."), storyReordered,
+		},
 		{"reordered, with another answer", chat(second+first+where, "quay"), ""},
 
 		{"a long passage", chat("When was it built? "+strings.ToUpper(passage), "x"), "reading/MRC/0 holds-question"},
@@ -126,7 +139,10 @@ func TestQuestionsInDisguise(t *testing.T) {
 		{"a capital letter", chat("Who directed Heron Lake?", "x"), "film/QA/0 same-words"},
 		{"the end of a question", chat("Tell me who directed Heron Lake.", "x"), filmHeld},
 		{"a longer title", chat("who directed Heron Lake Two?", "Bo Lind"), ""},
-		{"in a dialog, with its answer", chat("hey", "yes?", "so who directed heron lake then", "Ada Voss did."), filmHeld},
+		{
+			"in a dialog, with its answer",
+			chat("hey", "yes?", "so who directed heron lake then", "Ada Voss did."), filmHeld,
+		},
 		{"in a dialog, without its answer", chat("hey", "yes?", "who directed Heron Lake?", "No idea."), ""},
 		{"beyond ASCII", chat("WO IST DIE GROSSE ＳＴＲＡＳＳＥ", "x"), "straße/QA/0 same-words"},
 		{"without spaces", chat("请问磨坊什么时候开门", "x"), "han/QA/0 holds-question"},
@@ -141,15 +157,17 @@ func TestQuestionsInDisguise(t *testing.T) {
 }
 
 func TestAnInstructionOfManyItemsIsNoQuestion(t *testing.T) {
-	const instruction = "USER: Sum up the text above in three short sentences, and take care to name each of the people in it."
+	const instruction = "USER: Sum up the text above in three short sentences, " +
+		"and name each of the people who are in it."
 	var records []*unified.Record
 	for i := range 5 {
-		records = append(records, record("sum", fmt.Sprint("INSTRUCTION: text ", i), instruction, fmt.Sprint("DCRG: sum ", i)))
+		system := fmt.Sprint("INSTRUCTION: text ", i)
+		records = append(records, record("sum", system, instruction, fmt.Sprint("DCRG: sum ", i)))
 	}
 	index := indexOf(loose.Options{}, records...)
 
-	ct.Equal(t, matchOf(index, record("r", "INSTRUCTION: another text", instruction, "DCRG: other")), `""`)
-	ct.Equal(t, matchOf(index, record("r", "INSTRUCTION: TEXT 3", instruction, "DCRG: other")), `"sum/DCRG/0 same-words"`)
+	ct.Same(t, matchOf(index, record("r", "INSTRUCTION: another text", instruction, "DCRG: x")), "")
+	ct.Same(t, matchOf(index, record("r", "INSTRUCTION: TEXT 3", instruction, "DCRG: x")), "sum/DCRG/0 same-words")
 }
 
 func TestOnlyTheExamplesThatShowAQuestionMatch(t *testing.T) {
@@ -191,9 +209,7 @@ func TestDialogsInDisguise(t *testing.T) {
 		record("kettle", chat(texts...)...),
 		record("lamp", chat("hi", "hello", "my lamp hums", "unplug it", "thanks", "see you")...),
 	)
-	changed := func(change func(texts []string) []string) []string {
-		return chat(change(append([]string(nil), texts...))...)
-	}
+	joined := func(parts ...[]string) []string { return chat(slices.Concat(parts...)...) }
 
 	const shared = "kettle shares-turns"
 	tests := []struct {
@@ -204,10 +220,13 @@ func TestDialogsInDisguise(t *testing.T) {
 		{"other roles", []string{"A: HI", "B: Hello!", "A: " + strings.Join(texts[2:], "\n")}, "kettle same-words"},
 		{"without its last exchange", chat(texts[:6]...), shared},
 		{"without its first exchange", chat(texts[2:]...), shared},
-		{"with more after it", changed(func(t []string) []string { return append(t, strings.Split("abcdefghij", "")...) }), shared},
-		{"with a turn reworded", changed(func(t []string) []string { t[1] = "good day"; return t }), shared},
-		{"with another's ending", changed(func(t []string) []string { t[7] = "see you"; t = append(t[2:6:6], t[7]); return t }), shared},
-		{"with a system prompt and silence", append([]string{"INSTRUCTION: Be kind.", "USER: <SILENCE>"}, chat(texts[:6]...)...), shared},
+		{"with more after it", joined(texts, strings.Split("abcdefghij", "")), shared},
+		{"with a turn reworded", joined([]string{"hi", "good day"}, texts[2:]), shared},
+		{"with another's ending", joined(texts[2:6], []string{"see you"}), shared},
+		{
+			"with a system prompt and silence",
+			append([]string{"INSTRUCTION: Be kind.", "USER: <SILENCE>"}, chat(texts[:6]...)...), shared,
+		},
 		{"pasted into a message", chat("Sum up:\nAnn: "+strings.Join(texts, "\nBo: "), "A kettle."), shared},
 		{"only the greetings", chat("hi", "hello"), ""},
 		{"most turns, but common ones", chat("hi", "hello", "my fan rattles", "oil it", "thanks", "bye"), ""},

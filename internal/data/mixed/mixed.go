@@ -67,8 +67,8 @@ func Messages(chat *linearize.Chat) []linearize.Message {
 	return slices.Concat(chat.Prompt, chat.Completion)
 }
 
-// JSONLColumns returns the columns of some rows as a card declares them for JSONL. There a conversation's message is any
-// JSON, because an imported chat keeps all the keys that it came with.
+// JSONLColumns returns the columns of some rows as a card declares them for JSONL. There a conversation's message is
+// any JSON, because an imported chat keeps all the keys that it came with.
 func JSONLColumns(row *shape.Node) *shape.Node {
 	if isConversation := row.Field("tools") != nil; !isConversation {
 		return row

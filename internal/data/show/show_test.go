@@ -54,7 +54,7 @@ func TestText(t *testing.T) {
 		`    [QA] Answer the question.`,
 		`    Ann sells tea.`,
 		`    Bo sells jam.`,
-		`    `,
+		``,
 		`    Question: Hello.`,
 		`    Who sells <tea>?\x1b`,
 		`    Answer:`,

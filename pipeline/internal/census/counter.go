@@ -39,8 +39,8 @@ type Counter struct {
 // currentRecord is the record whose examples a Counter is counting.
 type currentRecord struct {
 	record *unified.Record
-	// hash is that of its examples in the families that go by whole records, and copyHash its own. They differ only in a
-	// loose match.
+	// hash is that of its examples in the families that go by whole records, and copyHash its own. They differ only in
+	// a loose match.
 	hash     fingerprint.Hash
 	copyHash fingerprint.Hash
 	idOffset uint32       // of its id in the file's texts

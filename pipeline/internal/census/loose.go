@@ -25,7 +25,7 @@ func (s *storedCensus) checkMatch(match string) error {
 	case match != "" && match != matchExact && match != matchLoose:
 		return fault.Usagef("--match %q: choose from exact, loose", match)
 	case match == matchLoose && s.corpus.Manifest.Kind == layout.KindMixture:
-		return fault.Usagef(`--match loose compares records, which a mixture does not have; its recipe can say "match: loose"`)
+		return fault.Usagef(`--match loose compares records, and a mixture has none; its recipe can say "match: loose"`)
 	}
 	return nil
 }
@@ -67,7 +67,8 @@ func (s *storedCensus) indexShard(ctx context.Context, count *shardCount) (*loos
 	return part, nil
 }
 
-// matchLoosely has the Counter take its fingerprints from an index, one of whose parts has the records that it is given.
+// matchLoosely has the Counter take its fingerprints from an index, one of whose parts has the records that it is
+// given.
 func (c *Counter) matchLoosely(index *loose.Index, part int) {
 	c.finder = index.NewFinder()
 	c.place = loose.Place{Part: part, Record: -1}
