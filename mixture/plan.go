@@ -119,6 +119,9 @@ func (m *mixer) finishPlan() error {
 		m.warnOfShare(s)
 		m.warnOfLoss(s)
 	}
+	if m.excluded.IsEmpty() {
+		p.warn("exclude: the file has no id")
+	}
 	if unused, first := m.excluded.Unused(); unused > 0 {
 		p.warn("exclude: no source has %s of the ids, such as %s", human.Number(unused), first)
 	}

@@ -116,6 +116,18 @@ func TestLimits(t *testing.T) {
 			},
 		},
 		{
+			"chats that say one thing over and over",
+			ct.Files{
+				"in/echo_test.jsonl":  echoes(20, 620),
+				"in/echo_train.jsonl": echoes(300_000, 300_001) + `{"prompt": "Enough?", "completion": "Yes."}`,
+				"recipe.yaml":         "{match: loose, dedup: true, sources: [{corpus: c}]}",
+			},
+			[]step{
+				{"convert in -o c", command.ExitOK, "602 records"},
+				{"mix recipe.yaml -o mixed", command.ExitOK, "1 contaminated"},
+			},
+		},
+		{
 			"a million findings",
 			ct.Files{"qa1_train.txt": strings.Repeat("1 A.\n2 Where?\tden\t9\n", 1_000_000)},
 			[]step{
@@ -239,6 +251,15 @@ func (s step) run(t *testing.T, folder string) (megabytes int64) {
 			s.line, status, s.wantStatus, s.wantOutput, output[max(len(output)-500, 0):])
 	}
 	return process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss * 1024 / 1e6
+}
+
+// echoes returns a chat for each length in a range, whose question is one word that often.
+func echoes(from, to int) string {
+	var text strings.Builder
+	for length := from; length < to; length++ {
+		fmt.Fprintf(&text, `{"prompt": "%s", "completion": "%d"}`+"\n", strings.Repeat("a ", length), length)
+	}
+	return text.String()
 }
 
 // repeatedInZstd returns a start, followed by a text that is repeated for a gigabyte.

@@ -3,6 +3,7 @@ package command
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/pipeline"
@@ -101,6 +102,9 @@ func (a *app) runLinearize(cmd *cobra.Command, location string, f linearizeFlags
 	progress.Finish()
 	if err != nil {
 		return err
+	}
+	if o.Exclude != "" && summary.Excluded == 0 && !a.quiet {
+		a.printDiagnostic("warning: %s has the id of no selected row", human.OneLine(o.Exclude))
 	}
 	return a.printSummary(f.out, summary)
 }

@@ -104,6 +104,9 @@ func (l *List) Match(id, recordID string) (listed string, found bool) {
 	return l.ids.At(indices[0]), true
 }
 
+// IsEmpty reports whether a file was read, and has no id.
+func (l *List) IsEmpty() bool { return l != nil && len(l.byID) == 0 }
+
 // Unused returns how many of the ids have matched no row, and the first of those.
 func (l *List) Unused() (count int, first string) {
 	if l == nil {

@@ -27,6 +27,7 @@ func TestTheFormsOfAList(t *testing.T) {
 		"CSV with semicolons":      "why;record_id\n\"a;b\";d/s/t/1\nc;d/s/t/2/QA/0\n;\n",
 		"TSV":                      "id\twhy\nd/s/t/1\ta, b\nd/s/t/2/QA/0\tc\n",
 		"JSONL, such as the drops": `{"record_id": "d/s/t/1"}` + "\n\n" + `{"id": "d/s/t/2/QA/0", "record_id": "x"}`,
+		"a list of objects":        `[{"id": "d/s/t/1"}, {"id": "d/s/t/2/QA/0"}]`,
 		"a list in JSON":           "[\n\"d/s/t/1\",\n\"d/s/t/2/QA/0\"]",
 	}
 	for name, text := range tests {
@@ -61,7 +62,7 @@ func TestAnEmptyListExcludesNothing(t *testing.T) {
 	for _, text := range []string{"", "id\n", "[]"} {
 		list, err := load(t, text)
 		ct.Must(t, err)
-		if _, found := list.Match("d/s/t/1", "d/s/t/1"); found {
+		if _, found := list.Match("d/s/t/1", "d/s/t/1"); found || !list.IsEmpty() {
 			t.Errorf("%q excludes a row", text)
 		}
 	}
@@ -77,8 +78,8 @@ func TestFaultyLists(t *testing.T) {
 		{"a short row", "why,id\nd/s/t/1\n", `ids:2: "" is no id`},
 		{"an open quote", "d/s/t/1\n\"d/s/t/2\n", "ids:2: "},
 		{"JSONL without ids", `{"id": "d/s/t/1"}` + "\n" + `{"key": 1}`, `ids:2: "" is no id`},
-		{"broken JSONL", `{"id": "d/s/t/1"}` + "\n" + `{"id`, "ids:2: the line is no JSON object"},
-		{"a list of numbers", "[1, 2]", "ids:1: "},
+		{"broken JSONL", `{"id": "d/s/t/1"}` + "\n" + `{"id`, "ids:2: it is no JSON object"},
+		{"a list of numbers", "[1, 2]", "ids:1: item 1 of the list: "},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

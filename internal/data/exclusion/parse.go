@@ -1,6 +1,7 @@
 package exclusion
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/csv"
 	"encoding/json"
@@ -30,17 +31,39 @@ func isID(text string) bool {
 }
 
 func eachIDOfJSON(text string, add func(id string)) error {
-	var ids []string
-	if json.Unmarshal([]byte(text), &ids) != nil {
-		return errors.New("it is no JSON list of texts")
+	var items []json.RawMessage
+	if err := json.Unmarshal([]byte(text), &items); err != nil {
+		return fmt.Errorf("it is no JSON list: %w", err)
 	}
-	for _, id := range ids {
-		if !isID(id) {
-			return notAnID(id)
+	for i, item := range items {
+		id, err := idOfJSON(item)
+		if err != nil {
+			return fmt.Errorf("item %d of the list: %w", i+1, err)
 		}
 		add(id)
 	}
 	return nil
+}
+
+// idOfJSON returns the id that a JSON value is, or that it has as an object.
+func idOfJSON(value []byte) (string, error) {
+	var row struct {
+		ID       string `json:"id"`
+		RecordID string `json:"record_id"`
+	}
+	var target any = &row
+	if bytes.HasPrefix(value, []byte(`"`)) {
+		target = &row.ID
+	}
+	if json.Unmarshal(value, target) != nil {
+		return "", errors.New(`it is no JSON object with a text under "id" or "record_id"`)
+	}
+
+	id := cmp.Or(row.ID, row.RecordID)
+	if !isID(id) {
+		return "", notAnID(id)
+	}
+	return id, nil
 }
 
 func notAnID(text string) error {
@@ -53,16 +76,9 @@ func eachIDOfJSONL(text string, add func(id string)) (line int, err error) {
 		if strings.TrimSpace(object) == "" {
 			continue
 		}
-		var row struct {
-			ID       string `json:"id"`
-			RecordID string `json:"record_id"`
-		}
-		if json.Unmarshal([]byte(object), &row) != nil {
-			return line, errors.New(`the line is no JSON object with a text under "id" or "record_id"`)
-		}
-		id := cmp.Or(row.ID, row.RecordID)
-		if !isID(id) {
-			return line, notAnID(id)
+		id, err := idOfJSON([]byte(object))
+		if err != nil {
+			return line, err
 		}
 		add(id)
 	}

@@ -58,6 +58,22 @@ func (l *dialogList) find(item int) turnSet {
 	return turnSet{turns: l.turns[start:l.dialogs[i].end], results: l.dialogs[i].results}
 }
 
+// countUncommonTurns returns, for each of a number of items, how many of its dialog's turns are not too common to be
+// looked up.
+func countUncommonTurns(turns *table, items int) []uint32 {
+	counts := make([]uint32, items)
+	for rest := turns.entries; len(rest) > 0; {
+		dialogs := sort.Search(len(rest), func(i int) bool { return rest[i].key() > rest[0].key() })
+		if dialogs <= maxDialogsPerTurn {
+			for _, e := range rest[:dialogs] {
+				counts[e.value]++
+			}
+		}
+		rest = rest[dialogs:]
+	}
+	return counts
+}
+
 func (p *Part) addDialog(number int) {
 	set := p.content.ownTurns()
 	if len(set.turns) < minDialogTurns {
@@ -147,7 +163,6 @@ func (f *Finder) matchTurns(set turnSet) hit {
 		return hit{}
 	}
 	own := weighedTurns{turnSet: set, dialogs: make([]int, len(turns))}
-	clear(f.shared)
 	common := 0
 	for i, turn := range turns {
 		entries := f.index.tables.turns.find(uint64(turn))
@@ -157,26 +172,38 @@ func (f *Finder) matchTurns(set turnSet) hit {
 		}
 		if len(entries) > maxDialogsPerTurn {
 			common++
-			continue
-		}
-		for _, e := range entries {
-			f.shared[int(e.value)]++
+		} else {
+			f.countShared(entries)
 		}
 	}
 
 	var found hit
-	for number, shared := range f.shared {
-		if found.isFound() && number > found.item {
+	for _, number := range f.sharers {
+		shared := int(f.shared[number])
+		f.shared[number] = 0
+		// Thousands may share a turn or two. Every case of isSameDialog needs one of these, which cost no lookup.
+		mayMatch := shared == own.known-common || shared == int(f.index.uncommonTurns[number]) || 2*shared > len(turns)
+		isLater := found.isFound() && number > found.item
+		if !mayMatch || isLater {
 			continue
 		}
 		part, index := f.index.locate(number)
-		other := f.index.parts[part].dialogs.find(index)
-		mayShareMost := 2*(shared+common) > min(len(turns), len(other.turns))
-		if mayShareMost && !f.isSelf(number) && f.isSameDialog(own, other) {
+		if !f.isSelf(number) && f.isSameDialog(own, f.index.parts[part].dialogs.find(index)) {
 			found = hit{item: number, rule: SharesTurns}
 		}
 	}
+	f.sharers = f.sharers[:0]
 	return found
+}
+
+// countShared notes one more shared turn for each of the dialogs that have it.
+func (f *Finder) countShared(entries []entry) {
+	for _, e := range entries {
+		if f.shared[e.value] == 0 {
+			f.sharers = append(f.sharers, int(e.value))
+		}
+		f.shared[e.value]++
+	}
 }
 
 // countOthers returns the number of dialogs that have a turn, but for the record's own.

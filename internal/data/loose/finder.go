@@ -47,12 +47,18 @@ type Finder struct {
 	equalRecord hit
 
 	search phraseSearch
-	// shared is reused by matchTurns. It counts the turns that each dialog shares.
-	shared map[int]int
+	// answers has the results of firstWithAnswer, since a record may repeat a question before one long reply.
+	answers map[answerSearch]hit
+	// shared counts, by item, the turns that each dialog shares with the one that is looked for. It is 0 but for the
+	// items in sharers.
+	shared  []uint32
+	sharers []int
 }
 
 // NewFinder returns a Finder of the index's items.
-func (x *Index) NewFinder() *Finder { return &Finder{index: x, shared: map[int]int{}} }
+func (x *Index) NewFinder() *Finder {
+	return &Finder{index: x, shared: make([]uint32, len(x.uncommonTurns))}
+}
 
 // Read looks for what a record matches, which the other methods then tell. For a record that is in the index itself,
 // self is its place, and otherwise nil.
@@ -60,6 +66,7 @@ func (f *Finder) Read(r *unified.Record, self *Place) {
 	c := &f.content
 	c.read(r)
 	f.self = self
+	f.answers = emptied(f.answers)
 	f.byTurn = append(f.byTurn[:0], make([]hit, len(r.Dialog))...)
 	f.equals = append(f.equals[:0], make([]hit, len(r.Dialog))...)
 
@@ -107,12 +114,36 @@ const maxAnswers = 64
 // firstWithAnswer returns the first item that has the key, and whose answer the reply holds.
 func (f *Finder) firstWithAnswer(key uint64, rule Rule, reply span) hit {
 	entries := f.index.tables.items.find(key)
+	asked := answerSearch{key: key, reply: reply}
+	if found, isKnown := f.answers[asked]; isKnown || len(entries) == 0 {
+		return found
+	}
+
+	var found hit
 	for _, e := range entries[:min(len(entries), maxAnswers)] {
 		if f.content.text.holds(reply, f.index.item(int(e.value)).answer()) {
-			return hit{item: int(e.value), rule: rule}
+			found = hit{item: int(e.value), rule: rule}
+			break
 		}
 	}
-	return hit{}
+	f.answers[asked] = found
+	return found
+}
+
+type answerSearch struct {
+	key   uint64
+	reply span
+}
+
+// emptied returns an empty map. It does not reuse a large one, since each clearing of that would take as long as the
+// first.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	const large = 1024
+	if m == nil || len(m) > large {
+		return map[K]V{}
+	}
+	clear(m)
+	return m
 }
 
 // OfExample returns the first item that the example of a turn matches. For nil, it is the first that any part of the

@@ -27,6 +27,9 @@ const levelFactor = 4
 // maxRecent is how many of a record's latest passages, and of its questions, are paired with each further phrase.
 const maxRecent = 64
 
+// maxRepeats is how often one stretch of a record's text is searched.
+const maxRepeats = 64
+
 // phraseKind says what a phrase is. One phrase can be of several kinds.
 type phraseKind int
 
@@ -89,6 +92,8 @@ type phraseSearch struct {
 	all []occurrence
 	// shifts has the power of each level's length.
 	shifts []uint64
+	// repeats counts how often each stretch has been searched, by its hash.
+	repeats map[uint64]int
 	// passages and questions are the hashes of the latest ones in the context so far.
 	passages  []uint64
 	questions []uint64
@@ -138,6 +143,7 @@ func (f *Finder) findOccurrences() {
 	s := &f.search
 	s.all = s.all[:0]
 	s.shifts = s.shifts[:0]
+	s.repeats = emptied(s.repeats)
 	for level := minPhrase; level <= t.length(); level *= levelFactor {
 		s.shifts = append(s.shifts, power(level))
 	}
@@ -152,23 +158,47 @@ func (f *Finder) findOccurrences() {
 
 func (f *Finder) findOccurrencesAt(start int) {
 	t := &f.content.text
-	s := &f.search
-	for i, level := 0, minPhrase; start+level <= t.length(); i, level = i+1, level*levelFactor {
-		lengths := f.index.tables.starts.find(t.hashWith(span{start: start, end: start + level}, s.shifts[i]))
-		for _, length := range lengths {
-			words := span{start: start, end: start + int(length.value)}
-			if words.length() == 0 || !t.has(words.end, wordEdge) {
-				continue
-			}
-			hash := t.hash(words)
-			for _, kind := range f.index.tables.phrases.find(hash) {
-				s.all = append(s.all, occurrence{span: words, hash: hash, kind: phraseKind(kind.value)})
-			}
-		}
-		hasLonger := len(lengths) > 0 && lengths[0].value == 0
-		if !hasLonger {
+	level := minPhrase
+	for _, shift := range f.search.shifts {
+		if start+level > t.length() {
 			return
 		}
+		lengths := f.index.tables.starts.find(t.hashWith(span{start: start, end: start + level}, shift))
+		if len(lengths) == 0 || f.isSearchedEnough(start, level) {
+			return
+		}
+		for _, length := range lengths {
+			f.addOccurrences(span{start: start, end: start + int(length.value)})
+		}
+		if hasLonger := lengths[0].value == 0; !hasLonger {
+			return
+		}
+		level *= levelFactor
+	}
+}
+
+// isSearchedEnough reports whether all that a level can reach from an offset has been searched many times before. A
+// text that says one thing over and over would otherwise have thousands of phrases at each word. The first level has
+// only a few lengths, and its stretches recur in any long story.
+func (f *Finder) isSearchedEnough(start, level int) bool {
+	if level == minPhrase {
+		return false
+	}
+	t := &f.content.text
+	hash := t.hash(span{start: start, end: min(start+level*levelFactor, t.length())})
+	f.search.repeats[hash]++
+	return f.search.repeats[hash] > maxRepeats
+}
+
+// addOccurrences notes a span if it is a phrase of the index.
+func (f *Finder) addOccurrences(words span) {
+	t := &f.content.text
+	if words.length() == 0 || !t.has(words.end, wordEdge) {
+		return
+	}
+	hash := t.hash(words)
+	for _, kind := range f.index.tables.phrases.find(hash) {
+		f.search.all = append(f.search.all, occurrence{span: words, hash: hash, kind: phraseKind(kind.value)})
 	}
 }
 

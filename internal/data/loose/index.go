@@ -133,6 +133,8 @@ type Index struct {
 	// firstItems has the number of each part's first item.
 	firstItems []int
 	dialogs    int
+	// uncommonTurns is what countUncommonTurns gives. It is nil if there are no dialogs.
+	uncommonTurns []uint32
 }
 
 // Join returns the Index of the parts, which it takes over.
@@ -156,6 +158,9 @@ func Join(o Options, parts ...*Part) *Index {
 		starts:  joinTables(starts, nil),
 		turns:   joinTables(turns, x.firstItems),
 	}
+	if x.dialogs > 0 {
+		x.uncommonTurns = countUncommonTurns(&x.tables.turns, count)
+	}
 	return x
 }
 
@@ -167,7 +172,10 @@ type Place struct {
 
 // Before reports whether p comes before another place.
 func (p Place) Before(other Place) bool {
-	return p.Part < other.Part || p.Part == other.Part && p.Record < other.Record
+	if p.Part != other.Part {
+		return p.Part < other.Part
+	}
+	return p.Record < other.Record
 }
 
 // locate returns the index of the part that has an item, and the item's index in that part.
