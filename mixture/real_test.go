@@ -105,10 +105,8 @@ func (p project) plant(t *testing.T) map[string][]string {
 			}
 		}
 		add("shortened", said[:len(said)-2]...)
-		if booking.Subset == "task5" {
-			said[random.IntN(len(said))] = "Something else"
-			add("edited", said...)
-		}
+		said[random.IntN(len(said))] = "Something else"
+		add("edited", said...)
 	}
 	return planted
 }

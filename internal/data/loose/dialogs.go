@@ -254,5 +254,9 @@ func (f *Finder) isSameDialog(own weighedTurns, other turnSet) bool {
 	// makes new turns.
 	hasOtherResults := own.results != 0 && other.results != 0 && own.results != other.results
 	isEdited := shared == own.known && !hasOtherResults
-	return isEdited && surprise >= max(2*unique, minSurprise)
+	needed := max(2*unique, minSurprise)
+	if differsInOneTurn := shared == len(own.turns)-1 && shared == len(other.turns)-1; differsInOneTurn {
+		needed = minSurprise / 2 // By chance, a wish that differs makes a later reply differ too.
+	}
+	return isEdited && surprise >= needed
 }
