@@ -58,7 +58,7 @@ func TestFinishSortsTheFiles(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.kind, func(t *testing.T) {
 			m := publish.NewManifest(test.kind, nil)
-			m.Files = []corpus.File{{Path: test.want[2]}, {Path: test.want[1]}}
+			m.Files = []corpus.File{{Path: test.want[2], Split: "train"}, {Path: test.want[1], Split: "train"}}
 			folder, err := finish(t, m, &publish.Card{})
 			ct.Must(t, err)
 
