@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -45,7 +47,8 @@ func TestKills(t *testing.T) {
 		case maps.Equal(got, previous.corpus):
 			outcomes["the old corpus"]++
 		case got[layout.Manifest] != "":
-			t.Fatalf("kill %d left a manifest over files of neither corpus", n)
+			t.Fatalf("kill %d left a manifest over files of neither corpus: %q differ from the new, %q from the old",
+				n, differingFiles(got, current.corpus), differingFiles(got, previous.corpus))
 		case len(got) > 0 && !statsSaysIncomplete(t, out):
 			t.Fatalf("kill %d left files without a manifest, and stats does not call them incomplete", n)
 		default:
@@ -106,14 +109,28 @@ func killBuild(t *testing.T, input, out string, delay time.Duration) {
 	_ = build.Wait()
 }
 
-// publishedFiles returns the files of an output folder, without those of its work area.
+// publishedFiles returns the files of an output folder, without its work area, and without the empty probe that a
+// commit puts in each folder for a moment. No reader looks at either, and the next build must remove both.
 func publishedFiles(t *testing.T, out string) ct.Files {
 	t.Helper()
 	files := ct.Load(t, os.DirFS(out))
-	maps.DeleteFunc(files, func(name, _ string) bool {
-		return strings.HasPrefix(name, layout.WorkArea+"/")
+	maps.DeleteFunc(files, func(name, content string) bool {
+		isProbe := path.Base(name) == ".babizoo-probe" && content == ""
+		return isProbe || strings.HasPrefix(name, layout.WorkArea+"/")
 	})
 	return files
+}
+
+// differingFiles lists the files that are not the same in both folders.
+func differingFiles(a, b ct.Files) []string {
+	all := maps.Clone(a)
+	maps.Copy(all, b)
+	maps.DeleteFunc(all, func(name, _ string) bool {
+		textA, isInA := a[name]
+		textB, isInB := b[name]
+		return isInA == isInB && textA == textB
+	})
+	return slices.Sorted(maps.Keys(all))
 }
 
 func statsSaysIncomplete(t *testing.T, out string) bool {

@@ -260,18 +260,22 @@ func encodeManifest(m *corpus.Manifest) ([]byte, error) {
 
 // syncFolders syncs root, and the folders between it and the named files.
 func (f *Folder) syncFolders(ctx context.Context, root string, files []string) error {
-	folders := map[string]bool{".": true}
-	for _, file := range files {
-		for folder := path.Dir(file); !folders[folder]; folder = path.Dir(folder) {
-			folders[folder] = true
-		}
-	}
-
-	for folder := range folders {
+	for _, folder := range foldersAbove(files) {
 		err := f.store.Sync(ctx, store.Join(root, folder))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
 	return nil
+}
+
+// foldersAbove returns "." and every folder on the way from it to one of the files, sorted.
+func foldersAbove(files []string) []string {
+	folders := map[string]bool{".": true}
+	for _, file := range files {
+		for folder := path.Dir(file); !folders[folder]; folder = path.Dir(folder) {
+			folders[folder] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(folders))
 }

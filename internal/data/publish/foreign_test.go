@@ -59,6 +59,20 @@ func TestAnEditedFileIsMovedAside(t *testing.T) {
 	}
 }
 
+func TestACommitClearsTheProbesOfAKilledJob(t *testing.T) {
+	ctx := testContext(t)
+	oldFiles := ct.Files{"records/kept/a/shard": "old", "records/gone/a/shard": "old"}
+	newFiles := ct.Files{"records/kept/a/shard": "new"}
+	before := published(t, oldFiles)
+	for _, folder := range []string{"", "records/", "records/kept/", "records/kept/a/", "records/gone/"} {
+		before[folder+".babizoo-probe"] = ""
+	}
+	folder := before.Write(t)
+
+	ct.Must(t, replace(ctx, folder, newFiles))
+	checkFolder(t, folder, published(t, newFiles))
+}
+
 // otherDisk returns a new folder on another file system than that of t.TempDir, or skips the test.
 func otherDisk(t *testing.T) string {
 	t.Helper()

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"maps"
-	"path"
 	"slices"
 	"syscall"
 
@@ -20,12 +18,9 @@ import (
 // This file has what a commit does before it touches the old output: all that can fail, as far as that can be known.
 
 // checkFolders makes sure that files can be moved from the work area into every folder that the commit changes.
+// Checking a folder also clears it of a probe that a killed job has left there.
 func (f *Folder) checkFolders(ctx context.Context, j journal) error {
-	folders := map[string]bool{".": true}
-	for _, file := range slices.Concat(j.Old, j.Manifest.Files) {
-		folders[path.Dir(file.Path)] = true
-	}
-	for _, folder := range slices.Sorted(maps.Keys(folders)) {
+	for _, folder := range foldersAbove(pathsOf(slices.Concat(j.Old, j.Manifest.Files))) {
 		if err := f.store.CheckMove(ctx, f.area.control, f.publishedName(folder)); err != nil {
 			return explainMove(err)
 		}
