@@ -51,7 +51,9 @@ func (m *mixer) findCandidates(ctx context.Context, found *candidates) error {
 	if err := m.survey(ctx, f, found, progress); err != nil {
 		return err
 	}
-	if m.recipe.total() == 0 { // Otherwise the shares stay, and so are those of the validation split.
+	// A recipe without size or tokens takes all that is left. Any other keeps its quotas, so that both splits have the
+	// same shares.
+	if m.recipe.total() == 0 {
 		for _, s := range m.sources {
 			s.quota = s.size
 		}

@@ -181,8 +181,11 @@ func (f *Finder) matchTurns(set turnSet) hit {
 	for _, number := range f.sharers {
 		shared := int(f.shared[number])
 		f.shared[number] = 0
-		// Thousands may share a turn or two. Every case of isSameDialog needs one of these, which cost no lookup.
-		mayMatch := shared == own.known-common || shared == int(f.index.uncommonTurns[number]) || 2*shared > len(turns)
+		// Thousands of dialogs may share a turn or two. The counts alone rule out those that isSameDialog would refuse.
+		sharesAllOfOwn := shared == own.known-common
+		sharesAllOfOther := shared == int(f.index.uncommonTurns[number])
+		sharesMost := 2*shared > len(turns)
+		mayMatch := sharesAllOfOwn || sharesAllOfOther || sharesMost
 		isLater := found.isFound() && number > found.item
 		if !mayMatch || isLater {
 			continue
@@ -255,8 +258,11 @@ func (f *Finder) isSameDialog(own weighedTurns, other turnSet) bool {
 	hasOtherResults := own.results != 0 && other.results != 0 && own.results != other.results
 	isEdited := shared == own.known && !hasOtherResults
 	needed := max(2*unique, minSurprise)
-	if differsInOneTurn := shared == len(own.turns)-1 && shared == len(other.turns)-1; differsInOneTurn {
-		needed = minSurprise / 2 // By chance, a wish that differs makes a later reply differ too.
+	// Two generated dialogs seldom differ in just one turn, since another request brings another reply. So less
+	// evidence will do.
+	differsInOneTurn := shared == len(own.turns)-1 && shared == len(other.turns)-1
+	if differsInOneTurn {
+		needed = minSurprise / 2
 	}
 	return isEdited && surprise >= needed
 }
