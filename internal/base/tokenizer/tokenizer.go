@@ -135,6 +135,12 @@ func (t *Tokenizer) withEncoders() *Tokenizer {
 	return t
 }
 
+// HasByteFallback reports whether the model is BPE that spells unknown characters by their bytes, as Llama 2's is.
+func (t *Tokenizer) HasByteFallback() bool {
+	model, isBPE := t.model.(*bpe)
+	return isBPE && model.byteFallback != nil
+}
+
 // WithMetaspace returns a tokenizer with the same vocabulary, no normalizer, and a Metaspace pre-tokenizer that has
 // the given prepend_scheme and does not split.
 func (t *Tokenizer) WithMetaspace(scheme string) *Tokenizer {
