@@ -111,36 +111,39 @@ func (b budget) shorten(d *draft) ([]Message, error) {
 
 // cut returns the conversation up to its last reply that fits. It has no messages if none does.
 func (b budget) cut(row Conversation) (Conversation, error) {
-	total, err := b.counter.Count(string(row.Tools), b.maxTokens)
+	end, err := b.fittingEnd(row)
 	if err != nil {
 		return Conversation{}, err
 	}
+	if end == 0 {
+		b.omitUnfit(row.ID)
+		return Conversation{}, nil
+	}
+	if end < len(row.Messages) {
+		b.counts().Shortened++
+	}
+	row.Messages = row.Messages[:end]
+	return row, nil
+}
 
-	end := 0 // of the last reply so far
+// fittingEnd returns how many of the messages to keep: all, those up to a reply, or none.
+func (b budget) fittingEnd(row Conversation) (int, error) {
+	if b.countsByTemplate() {
+		return b.templateEnd(row)
+	}
+
+	total := b.counter.Count(string(row.Tools), b.maxTokens)
+	end := 0
 	for i, message := range row.Messages {
-		count, err := b.counter.Count(message.Text(), b.maxTokens)
-		if err != nil {
-			return Conversation{}, err
-		}
-		total += count
+		total += b.counter.Count(message.Text(), b.maxTokens)
 		if total > b.maxTokens {
-			break
-		}
-		if i == len(row.Messages)-1 {
-			return row, nil
+			return end, nil
 		}
 		if message.IsLearned() {
 			end = i + 1
 		}
 	}
-
-	if end == 0 {
-		b.omitUnfit(row.ID)
-		return Conversation{}, nil
-	}
-	b.counts().Shortened++
-	row.Messages = row.Messages[:end]
-	return row, nil
+	return len(row.Messages), nil
 }
 
 // largestFitting returns the largest n up to limit that fits, given that 0 does.
@@ -192,31 +195,29 @@ func (b budget) try(d *draft, lines []line) (messages []Message, fits bool, err 
 
 // allows reports whether the messages together are within the budget.
 func (b budget) allows(messages []Message) (bool, error) {
-	if contentBytes(messages) <= b.maxTokens { // no token is shorter than a byte
+	completion := messages[len(messages)-1]
+	isChat := completion.Role != ""
+	model := b.counter.Model()
+	switch {
+	case isChat && b.countsByTemplate():
+		return b.templateAllows(plainMessages(messages), nil)
+	case !isChat && model != nil:
+		return model.ExampleLength(messages[0].Content, completion.Content) <= b.maxTokens, nil
+	case model == nil && contentBytes(messages) <= b.maxTokens: // no built-in token is shorter than a byte
 		return true, nil
 	}
 
 	total := 0
 	for _, message := range messages {
-		count, err := b.counter.Count(message.Content, b.maxTokens)
-		if err != nil {
-			return false, err
-		}
-		total += count
+		total += b.counter.Count(message.Content, b.maxTokens)
 		if total > b.maxTokens {
 			return false, nil
 		}
 	}
 
 	// Some trainers tokenize a prompt and its completion as one text, which can give another count.
-	completion := messages[len(messages)-1]
-	isChat := completion.Role != ""
 	if isChat || !tokens.JoinsNewline(completion.Content) {
 		return true, nil
 	}
-	joined, err := b.counter.Count(messages[0].Content+completion.Content, b.maxTokens)
-	if err != nil {
-		return false, err
-	}
-	return joined <= b.maxTokens, nil
+	return b.counter.Count(messages[0].Content+completion.Content, b.maxTokens) <= b.maxTokens, nil
 }

@@ -26,8 +26,8 @@ const digestWindow = 64
 // Digests yields a digest of each example that Examples yields. It is for counting and comparing examples.
 //
 // Each prompt repeats the turns before it, so the time that Examples takes grows with the square of a record's length,
-// and it refuses a record whose examples pass 256 MiB. Digests has no such limit. Without a template, its time grows
-// only with the length.
+// and it refuses a record whose examples pass 256 MiB. Digests has no such limit. Without a template, and with a
+// built-in tokenizer, its time grows only with the length.
 func (l *Linearizer) Digests(r *unified.Record) iter.Seq2[Digest, error] {
 	return func(yield func(Digest, error) bool) {
 		w := windowFor(l.options.MaxTokens)
@@ -78,7 +78,7 @@ type promptStart struct {
 // digest returns the digest of a draft, which is valid until the next call, or nil if it cannot meet the token budget.
 func (g *digester) digest(d *draft) (*Digest, error) {
 	if d.window.isForDigest && d.gap.turns > 0 {
-		return g.digestLong(d)
+		return g.digestLong(d), nil
 	}
 
 	messages, err := g.linearizer.render(d, renderSeq)
@@ -86,8 +86,8 @@ func (g *digester) digest(d *draft) (*Digest, error) {
 		return nil, err
 	}
 	prompt := messages[0].Content
-	length, err := g.linearizer.counter.Count(prompt, math.MaxInt)
-	return g.describe(d, length, xxh3.HashString128(prompt)), err
+	length := g.linearizer.counter.Count(prompt, math.MaxInt)
+	return g.describe(d, length, xxh3.HashString128(prompt)), nil
 }
 
 func (g *digester) describe(d *draft, length int, hash xxh3.Uint128) *Digest {
@@ -96,7 +96,7 @@ func (g *digester) describe(d *draft, length int, hash xxh3.Uint128) *Digest {
 }
 
 // digestLong is digest for a draft whose lines lack the earlier turns.
-func (g *digester) digestLong(d *draft) (*Digest, error) {
+func (g *digester) digestLong(d *draft) *Digest {
 	start := g.startOf(d)
 	for ; start.turns < d.gap.turns; start.turns++ {
 		start.add(d.lineInGap(start.turns).String() + "\n")
@@ -111,7 +111,7 @@ func (g *digester) digestLong(d *draft) (*Digest, error) {
 	whole := start.measure
 	whole.add(end.String())
 	whole.countOpen()
-	return g.describe(d, whole.tokens, whole.hasher.Sum128()), whole.err
+	return g.describe(d, whole.tokens, whole.hasher.Sum128())
 }
 
 func (g *digester) startOf(d *draft) *promptStart {
@@ -146,8 +146,6 @@ type measure struct {
 	tokens  int
 	// open is the end of the text, which is not counted yet because a token may reach from it into the next piece.
 	open string
-	// err is the tokenizer's first error.
-	err error
 }
 
 func (m *measure) add(piece string) {
@@ -159,11 +157,6 @@ func (m *measure) add(piece string) {
 }
 
 func (m *measure) countOpen() {
-	if m.err != nil {
-		return
-	}
-	var count int
-	count, m.err = m.counter.Count(m.open, math.MaxInt)
-	m.tokens += count
+	m.tokens += m.counter.Count(m.open, math.MaxInt)
 	m.open = ""
 }

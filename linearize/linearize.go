@@ -3,6 +3,7 @@
 package linearize
 
 import (
+	"context"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -22,9 +23,12 @@ type Options struct {
 	// MaxTokens, unless it is 0, limits the tokens of a prompt and its completion together. The oldest context is
 	// dropped to meet the limit, and an example that cannot meet it is left out.
 	MaxTokens int
-	// Tokenizer counts the tokens for MaxTokens and for Digests. It is "words", the default, "cl100k_base" or
-	// "o200k_base".
+	// Tokenizer counts the tokens for MaxTokens and for Digests. It is "words", the default, "cl100k_base",
+	// "o200k_base", or the path of a tokenizer.json or of a model's folder. With a path, MaxTokens also counts the
+	// model's special tokens, and what its chat template adds.
 	Tokenizer string
+	// ChatTemplate is the path of a Jinja file that takes the place of the model's own chat template.
+	ChatTemplate string
 	// PromptCompletion makes Chats fill Prompt and Completion in place of Messages.
 	PromptCompletion bool
 	// Instruction says where a chat has the family's instruction: "system", the default, or "user", which puts it and
@@ -51,7 +55,7 @@ type Linearizer struct {
 	omitsReplies bool
 }
 
-// New returns a Linearizer, or an error that says what is wrong with the options.
+// New returns a Linearizer, or an error that says what is wrong with the options. It reads the files that they name.
 func New(o Options) (*Linearizer, error) {
 	if o.MaxTokens < 0 {
 		return nil, fault.Usagef("--max-tokens must be above 0")
@@ -63,7 +67,7 @@ func New(o Options) (*Linearizer, error) {
 		return nil, fault.Usagef("the system text is not valid UTF-8")
 	}
 	o.System = strings.TrimSpace(o.System)
-	counter, err := tokens.New(o.Tokenizer)
+	counter, err := tokens.New(context.Background(), o.Tokenizer, o.ChatTemplate)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/schemas"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -57,6 +58,12 @@ func (r *Recipe) checkRules() error {
 	}
 	if r.PromptCompletion && r.Format != formatChat {
 		return r.origin.errorAt(keyPath("prompt_completion"), "it is for format: chat")
+	}
+	if r.ChatTemplate != "" && r.Format != formatChat && r.Format != formatConversation {
+		return r.origin.errorAt(keyPath("chat_template"), "it is for format: chat and format: conversation")
+	}
+	if r.ChatTemplate != "" && tokens.IsBuiltIn(r.Tokenizer) {
+		return r.origin.errorAt(keyPath("chat_template"), "it goes with a tokenizer that is a model's folder or file")
 	}
 	if r.Unsupported == "drop" && r.MaxTokens == 0 {
 		return r.origin.errorAt(keyPath("unsupported"), "it goes with max_tokens, without which no support is lost")

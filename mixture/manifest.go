@@ -3,6 +3,7 @@ package mixture
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -39,6 +40,9 @@ func (m *mixer) manifest(files []corpus.File) (*corpus.Manifest, error) {
 
 func (m *mixer) manifestOptions() map[string]string {
 	options := map[string]string{"format": m.recipe.Format}
+	if model := m.tokenizer.Model(); model != nil {
+		maps.Copy(options, model.Options())
+	}
 	if m.recipe.PromptCompletion {
 		options["prompt-completion"] = "true"
 	}
@@ -63,6 +67,8 @@ func (m *mixer) portableRecipe() Recipe {
 		}
 	}
 	r.Exclude = portableName(r.Exclude)
+	r.Tokenizer = portableName(r.Tokenizer)
+	r.ChatTemplate = portableName(r.ChatTemplate)
 	r.Against = slices.Clone(r.Against)
 	for i := range r.Against {
 		r.Against[i].Corpus = portableName(r.Against[i].Corpus)

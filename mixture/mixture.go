@@ -100,7 +100,7 @@ type mixer struct {
 	sourceShards []*sourceShard
 	// heldOutShards are the shards whose data must stay out.
 	heldOutShards []shard
-	// files are the templates and the list to exclude.
+	// files are the tokenizer's, the templates and the list to exclude.
 	files     []inputFile
 	excluded  *exclusion.List // may be nil
 	tokenizer *tokens.Counter
@@ -112,12 +112,9 @@ func newMixer(ctx context.Context, r *Recipe, o Options) (*mixer, error) {
 	m := &mixer{options: o, recipe: *r, plan: &Plan{}}
 	m.recipe.Format = cmp.Or(r.Format, formatSeq)
 
-	var err error
-	m.tokenizer, err = tokens.New(r.Tokenizer)
-	if err != nil {
+	if err := m.loadTokenizer(ctx); err != nil {
 		return nil, err
 	}
-
 	for i := range r.Sources {
 		if err := m.addSource(ctx, i); err != nil {
 			return nil, err
@@ -128,6 +125,7 @@ func newMixer(ctx context.Context, r *Recipe, o Options) (*mixer, error) {
 	}
 
 	if r.Exclude != "" {
+		var err error
 		m.excluded, err = exclusion.Load(ctx, r.locate(r.Exclude))
 		if err != nil {
 			return nil, r.origin.blame(keyPath("exclude"), err)

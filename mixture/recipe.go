@@ -40,6 +40,7 @@ type Recipe struct {
 	Validation       float64 `json:"validation,omitzero"`
 	Exclude          string  `json:"exclude,omitzero"`
 	Match            string  `json:"match,omitzero"`
+	ChatTemplate     string  `json:"chat_template,omitzero"`
 
 	origin origin
 }

@@ -2,11 +2,9 @@ package mixture
 
 import (
 	"iter"
-	"math"
 	"slices"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/linearize"
@@ -39,48 +37,6 @@ func (r *row) prompt() string {
 		return mixed.Prompt(mixed.Messages(&r.chat.Chat))
 	}
 	return r.example.Prompt
-}
-
-// eachText calls visit for each text of the row, and tells it whether a trainer takes loss on that text.
-func (r *row) eachText(visit func(text string, takesLoss bool)) {
-	switch r.format {
-	case formatSeq:
-		visit(r.example.Prompt, false)
-		visit(r.example.Completion, true)
-	case formatChat:
-		for _, message := range r.chat.Messages {
-			visit(message.Content, message.Role == "assistant")
-		}
-		for _, message := range r.chat.Prompt {
-			visit(message.Content, false)
-		}
-		for _, message := range r.chat.Completion {
-			visit(message.Content, true)
-		}
-	case formatConversation:
-		visit(string(r.conversation.Tools), false)
-		for _, message := range r.conversation.Messages {
-			visit(message.Text(), message.IsLearned())
-		}
-	}
-}
-
-// countTokens returns the row's tokens that take loss and, if wantsAll is set, all its tokens.
-func (r *row) countTokens(tokenizer *tokens.Counter, wantsAll bool) (counts rowCounts, err error) {
-	r.eachText(func(text string, takesLoss bool) {
-		if err != nil || !wantsAll && !takesLoss {
-			return
-		}
-		var count int
-		count, err = tokenizer.Count(text, math.MaxInt)
-		if wantsAll {
-			counts.tokens += int64(count)
-		}
-		if takesLoss {
-			counts.lossTokens += int64(count)
-		}
-	})
-	return counts, err
 }
 
 // rowMaker turns records into rows of the recipe's format. It reuses one row, and so is for one goroutine.

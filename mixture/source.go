@@ -103,7 +103,7 @@ func (r *Recipe) linearizerOptions(s *Source) linearize.Options {
 	}
 	if r.MaxTokens > 0 {
 		options.MaxTokens = r.MaxTokens
-		options.Tokenizer = r.Tokenizer
+		options.Tokenizer, options.ChatTemplate = r.locateTokenizer()
 	}
 	return options
 }

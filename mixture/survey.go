@@ -5,6 +5,7 @@ import (
 
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/fingerprint"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
@@ -122,7 +123,7 @@ func (s *surveyor) addRow(r *row) error {
 
 	counts, err := r.countTokens(s.tokenizer, s.recipe.countsTokens())
 	if err != nil {
-		return err
+		return findings.WithRecordID(s.screen.record, err)
 	}
 	counts.rows = 1
 	counts.shortened = budget.Shortened

@@ -11,6 +11,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/table"
+	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/exclusion"
 	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/mixed"
@@ -55,6 +56,10 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 	if err := o.check(); err != nil {
 		return Summary{}, err
 	}
+	counter, err := tokens.New(ctx, o.Tokenizer, o.ChatTemplate)
+	if err != nil {
+		return Summary{}, err
+	}
 	linearizer, err := linearize.New(o.Options)
 	if err != nil {
 		return Summary{}, err
@@ -68,8 +73,11 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 	if err != nil {
 		return Summary{}, err
 	}
-	p.Output.Options = o.manifestOptions()
+	p.Output.Options = o.manifestOptions(counter.Model())
 	inputs := []string{location}
+	if model := counter.Model(); model != nil {
+		inputs = append(inputs, model.Locations()...)
+	}
 
 	var excluded *exclusion.List
 	if o.Exclude != "" {
@@ -99,6 +107,7 @@ func Linearize(ctx context.Context, location, out string, o LinearizeOptions) (S
 	} else {
 		summary, err = o.writeSequences(ctx, p, o.stage(linearizer, excluded), output)
 	}
+	summary.addWarnings(o.modelWarnings(counter.Model()))
 	summary.addWarnings(folder.Warnings())
 	release(ctx, folder, err)
 	return summary, err

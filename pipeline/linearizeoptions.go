@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/pretrained"
+	"github.com/babizoo/babizoo/internal/data/findings"
+	"github.com/babizoo/babizoo/unified"
 )
 
 // This file checks the options of Linearize against its format, and lists them for the manifest.
@@ -55,6 +59,9 @@ func (o LinearizeOptions) givenOptions() []formatOption {
 	if o.MaxTokens != 0 || o.Tokenizer != "" {
 		add("tokenizer", cmp.Or(o.Tokenizer, "words"), sequences...)
 	}
+	if o.ChatTemplate != "" {
+		add("chat-template", o.ChatTemplate, "chat", "conversation")
+	}
 	if o.DropUnsupported {
 		add("unsupported", "drop", sequences...)
 	}
@@ -93,12 +100,31 @@ func (o LinearizeOptions) check() error {
 	return nil
 }
 
-// manifestOptions returns the options that shape the output, by their flags' names.
-func (o LinearizeOptions) manifestOptions() map[string]string {
+// manifestOptions returns the options that shape the output, by their flags' names. A model, which may be nil, is there
+// by its hashes and not by its paths.
+func (o LinearizeOptions) manifestOptions(model *pretrained.Model) map[string]string {
 	options := selectionOptions(o.Selection)
 	options["format"] = o.Format
 	for _, option := range o.givenOptions() {
 		options[option.flag] = option.value
 	}
+	if model != nil {
+		delete(options, "chat-template")
+		maps.Copy(options, model.Options())
+	}
 	return options
+}
+
+// modelWarnings returns what the user should know of how a model, which may be nil, counts the rows.
+func (o LinearizeOptions) modelWarnings(model *pretrained.Model) []unified.Finding {
+	if model == nil || o.Format == "seq" {
+		return nil
+	}
+	text := model.BudgetWarning(o.Instruction != "user")
+	if text == "" {
+		return nil
+	}
+	warning := findings.InFile(o.Tokenizer, "chat-template", "%s", text)
+	warning.Severity = unified.Warning
+	return []unified.Finding{*warning}
 }

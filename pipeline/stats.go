@@ -11,7 +11,8 @@ import (
 
 // StatsOptions are the choices for Stats.
 type StatsOptions struct {
-	// Tokenizer is "words", the default, "cl100k_base" or "o200k_base".
+	// Tokenizer is "words", the default, "cl100k_base", "o200k_base", or the path of a tokenizer.json or of a model's
+	// folder.
 	Tokenizer string
 	// By groups the splits by any of "dataset", "subset", "split", "task" and, in a mixture, "source".
 	By []string

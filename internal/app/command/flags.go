@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/pipeline"
 )
@@ -40,6 +41,18 @@ func addMaxExpansionFlag(cmd *cobra.Command, ratio *int) {
 
 func addWorkDirFlag(cmd *cobra.Command, workDir *string) {
 	cmd.Flags().StringVar(workDir, "work-dir", "", "keep unfinished work in this `folder` (default: in OUT/.babizoo)")
+}
+
+// addTokenizerFlag adds the flag of the subcommands that count tokens.
+func addTokenizerFlag(cmd *cobra.Command, name *string, usage string) {
+	choices := "a model's folder or tokenizer.json, or the `name` " + strings.Join(tokens.Names(), ", ")
+	cmd.Flags().StringVar(name, "tokenizer", "", usage+": "+choices+" (default words)")
+	complete := cobra.FixedCompletions(tokens.Names(), cobra.ShellCompDirectiveDefault)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("tokenizer", complete))
+}
+
+func addChatTemplateFlag(cmd *cobra.Command, file *string) {
+	cmd.Flags().StringVar(file, "chat-template", "", "use this Jinja `file` in place of the model's chat template")
 }
 
 // addInputFlags adds the flags of the subcommands that read source files.

@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/babizoo/babizoo/internal/base/human"
-	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/unified"
@@ -55,7 +54,8 @@ func (a *app) linearizeCommand() *cobra.Command {
 	addWorkersFlag(cmd, &o.Workers)
 	addWorkDirFlag(cmd, &o.WorkDir)
 	addChoiceFlag(cmd, &o.Format, "format", "what to write", pipeline.Formats()...)
-	addOptionalChoiceFlag(cmd, &o.Tokenizer, "tokenizer", "what --max-tokens counts (default words)", tokens.Names()...)
+	addTokenizerFlag(cmd, &o.Tokenizer, "what --max-tokens counts")
+	addChatTemplateFlag(cmd, &o.ChatTemplate)
 	addOptionalChoiceFlag(cmd, &o.Instruction, "instruction",
 		"which message has our instruction, if any (default system)", "system", "user", "none")
 	addChoiceFlag(cmd, &f.unsupported, "unsupported",

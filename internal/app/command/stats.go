@@ -13,7 +13,6 @@ import (
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/selection"
-	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/pipeline"
 	"github.com/babizoo/babizoo/stats"
@@ -56,7 +55,7 @@ func (a *app) statsCommand() *cobra.Command {
 	addSelectionFlags(cmd, &o.Selection)
 	addWorkersFlag(cmd, &o.Workers)
 	addChoiceFlag(cmd, &f.format, "format", "how to print the figures", stats.Formats()...)
-	addChoiceFlag(cmd, &o.Tokenizer, "tokenizer", "what a token is", tokens.Names()...)
+	addTokenizerFlag(cmd, &o.Tokenizer, "what a token is")
 	addChoiceFlag(cmd, &o.Match, "match", "when two examples are the same data", "exact", "loose")
 
 	flags := cmd.Flags()

@@ -10,7 +10,8 @@ func probeMessage(role, content string) Message { return Message{Role: role, Con
 // text, which some templates copy, and others would refuse or quote a second time.
 func (t *Template) probeArguments() bool {
 	reply := probeMessage(roleAssistant, "")
-	reply.Calls = []Call{{ID: "call00001", Type: "function", Name: "find", Arguments: `{"probe": "value"}`}}
+	function := Function{Name: "find", Arguments: `{"probe": "value"}`}
+	reply.Calls = []Call{{ID: "call00001", Type: "function", Function: function}}
 	chat := Chat{Messages: []Message{probeMessage(roleUser, "Question"), reply}}
 
 	asText, errOfText := t.Render(chat)

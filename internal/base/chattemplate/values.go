@@ -68,8 +68,8 @@ func (j *job) convertMessage(m *Message) (jinja.Value, error) {
 
 func (j *job) convertCall(c Call) jinja.Value {
 	function := jinja.NewDict()
-	function.AsDict().Set("name", jinja.NewString(j.escape(c.Name)))
-	function.AsDict().Set("arguments", j.convertArguments(c.Arguments))
+	function.AsDict().Set("name", jinja.NewString(j.escape(c.Function.Name)))
+	function.AsDict().Set("arguments", j.convertArguments(c.Function.Arguments))
 
 	call := jinja.NewDict()
 	j.setText(call, "id", c.ID)

@@ -21,6 +21,10 @@ func (usageError) Is(target error) bool {
 	return target == ErrUsage
 }
 
+func (e usageError) Unwrap() error {
+	return e.error
+}
+
 // Usagef returns an error that says that the arguments or options are wrong.
 func Usagef(format string, args ...any) error {
 	return usageError{fmt.Errorf(format, args...)}

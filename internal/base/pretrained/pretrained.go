@@ -82,6 +82,9 @@ func Load(ctx context.Context, location, templateName string) (*Model, error) {
 	return m, nil
 }
 
+// ErrNotFound matches the error of Load for a location at which nothing lies.
+var ErrNotFound = errors.New("there is no tokenizer")
+
 // locate returns the tokenizer's file, and sets the folder.
 func (l *loader) locate(location string) (string, error) {
 	if path.Base(location) == TokenizerFile {
@@ -89,7 +92,7 @@ func (l *loader) locate(location string) (string, error) {
 	}
 	info, err := store.Any().Stat(l.ctx, location)
 	if isMissing(err) {
-		return "", fault.Usagef("there is no tokenizer %q; name a tokenizer.json or a model's folder", location)
+		return "", fault.Usagef("%w %q; name a tokenizer.json or a model's folder", ErrNotFound, location)
 	}
 	if err != nil || !info.Folder {
 		return location, err

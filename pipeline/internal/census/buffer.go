@@ -127,28 +127,22 @@ func (b *buffer) addText(s *bufferedSegment, text string) {
 }
 
 // tokenize moves the pending lines into the counts of tokens.
-func (s *bufferedSegment) tokenize(tokenizer *tokens.Counter) error {
+func (s *bufferedSegment) tokenize(tokenizer *tokens.Counter) {
 	for line, times := range s.pendingLines {
-		err := tokenizer.Each(line, func(token string) {
+		tokenizer.Each(line, func(token string) {
 			s.tokenCounts[token] += times
 			s.Tokens += int64(times)
 		})
-		if err != nil {
-			return err
-		}
 	}
 	clear(s.pendingLines)
-	return nil
 }
 
 // addTokenEntries tokenizes all pending lines, and makes an entry for each token of each segment. It is the last
 // step before the buffer is written.
-func (b *buffer) addTokenEntries(tokenizer *tokens.Counter) error {
+func (b *buffer) addTokenEntries(tokenizer *tokens.Counter) {
 	entries := b.entries[tokenEntry]
 	for _, s := range b.segments {
-		if err := s.tokenize(tokenizer); err != nil {
-			return err
-		}
+		s.tokenize(tokenizer)
 		for token, count := range s.tokenCounts {
 			key := entryKey{hash: fingerprint.Text(token, 0), segment: s.index}
 			entries = append(entries, entry{entryKey: key, count: count})
@@ -160,5 +154,4 @@ func (b *buffer) addTokenEntries(tokenizer *tokens.Counter) error {
 		return cmp.Or(x.hash.Compare(y.hash), cmp.Compare(x.segment, y.segment))
 	})
 	b.entries[tokenEntry] = entries
-	return nil
 }

@@ -61,9 +61,7 @@ func (c *Counter) Flush() error {
 		return nil
 	}
 	defer c.buffer.reset()
-	if err := c.buffer.addTokenEntries(c.tokenizer); err != nil {
-		return err
-	}
+	c.buffer.addTokenEntries(c.tokenizer)
 	return c.save(c.buffer.writeCountFile)
 }
 
@@ -74,11 +72,10 @@ func (c *Counter) flushIfFull() error {
 	return c.Flush()
 }
 
-func (c *Counter) tokenizeIfFull(s *bufferedSegment) error {
-	if len(s.pendingLines) < maxPendingLines {
-		return nil
+func (c *Counter) tokenizeIfFull(s *bufferedSegment) {
+	if len(s.pendingLines) >= maxPendingLines {
+		s.tokenize(c.tokenizer)
 	}
-	return s.tokenize(c.tokenizer)
 }
 
 // Examples counts a record and its examples, and yields the examples as l.Examples does.
@@ -93,7 +90,8 @@ func (c *Counter) Examples(l *linearize.Linearizer, r *unified.Record) iter.Seq2
 				yield(example, err)
 				return
 			}
-			if !yield(example, c.addWholeExample(&example)) {
+			c.addWholeExample(&example)
+			if !yield(example, nil) {
 				return
 			}
 		}
@@ -110,10 +108,7 @@ func (c *Counter) Record(l *linearize.Linearizer, r *unified.Record) error {
 		if err != nil {
 			return err
 		}
-		err := c.addExample(&digest.Example, digest.PromptTokens, fingerprint.OfDigest(digest.PromptHash))
-		if err != nil {
-			return err
-		}
+		c.addExample(&digest.Example, digest.PromptTokens, fingerprint.OfDigest(digest.PromptHash))
 	}
 	return nil
 }
@@ -141,7 +136,8 @@ func (c *Counter) addRecord(r *unified.Record) error {
 	c.hashRecord()
 	c.buffer.increment(recordEntry, entryKey{hash: c.current.copyHash, segment: s.index})
 	c.addWholeRecordEntries(split, &examples)
-	return c.tokenizeIfFull(s)
+	c.tokenizeIfFull(s)
+	return nil
 }
 
 func (c *Counter) addDialog(s *bufferedSegment, turns []unified.Turn) {
@@ -189,22 +185,17 @@ func (c *Counter) addWholeRecordEntries(split selection.Key, examples *familyCou
 }
 
 // addWholeExample is addExample for an example that has its prompt.
-func (c *Counter) addWholeExample(example *linearize.Example) error {
-	promptLength, err := c.tokenizer.Count(example.Prompt, math.MaxInt)
-	if err != nil {
-		return err
-	}
-	return c.addExample(example, promptLength, fingerprint.Example(example.Task, example.Prompt, c.current.hash))
+func (c *Counter) addWholeExample(example *linearize.Example) {
+	promptLength := c.tokenizer.Count(example.Prompt, math.MaxInt)
+	c.addExample(example, promptLength, fingerprint.Example(example.Task, example.Prompt, c.current.hash))
 }
 
 // addExample counts the next example of the current record. The prompt's hash is used only in the families that are
 // compared by it.
-func (c *Counter) addExample(example *linearize.Example, promptLength int, promptHash fingerprint.Hash) error {
+func (c *Counter) addExample(example *linearize.Example, promptLength int, promptHash fingerprint.Hash) {
 	f := familyOf(example.Task)
 	s := c.exampleSegment(example, f, "")
-	if err := c.addSizes(s, example, promptLength); err != nil {
-		return err
-	}
+	c.addSizes(s, example, promptLength)
 	answer := c.addAnswer(s, example, f)
 
 	if fingerprint.ByPrompt(example.Task) {
@@ -221,7 +212,6 @@ func (c *Counter) addExample(example *linearize.Example, promptLength int, promp
 
 	turn := fingerprint.Text(lastUserTurn(c.current.record, example), uint64(f))
 	c.buffer.increment(lookupEntry, entryKey{hash: turn, extra: answer.Lo, segment: s.index})
-	return nil
 }
 
 // Row counts a row of a mixture, which is an example without its record. The tokens that are counted are therefore
@@ -238,14 +228,9 @@ func (c *Counter) Row(example *linearize.Example, source string) error {
 		return unified.Errorf(0, "schema", "the example %s is of the unknown family %.40q", example.ID, example.Task)
 	}
 
-	promptLength, err := c.tokenizer.Count(example.Prompt, math.MaxInt)
-	if err != nil {
-		return err
-	}
+	promptLength := c.tokenizer.Count(example.Prompt, math.MaxInt)
 	s := c.exampleSegment(example, f, source)
-	if err := c.addSizes(s, example, promptLength); err != nil {
-		return err
-	}
+	c.addSizes(s, example, promptLength)
 	c.addAnswer(s, example, f)
 
 	hash := fingerprint.Example(example.Task, example.Prompt, fingerprint.Text(example.ID, 0))
@@ -257,7 +242,8 @@ func (c *Counter) Row(example *linearize.Example, source string) error {
 
 	c.buffer.addText(s, example.Prompt)
 	c.buffer.addText(s, example.Completion)
-	return c.tokenizeIfFull(s)
+	c.tokenizeIfFull(s)
+	return nil
 }
 
 func (c *Counter) exampleSegment(example *linearize.Example, f family, source string) *bufferedSegment {
@@ -266,11 +252,8 @@ func (c *Counter) exampleSegment(example *linearize.Example, f family, source st
 }
 
 // addSizes counts an example, with the lengths of its prompt and completion and its number of candidates.
-func (c *Counter) addSizes(s *bufferedSegment, example *linearize.Example, promptLength int) error {
-	completionLength, err := c.tokenizer.Count(example.Completion, math.MaxInt)
-	if err != nil {
-		return err
-	}
+func (c *Counter) addSizes(s *bufferedSegment, example *linearize.Example, promptLength int) {
+	completionLength := c.tokenizer.Count(example.Completion, math.MaxInt)
 
 	s.Examples++
 	s.Prompts[promptLength]++
@@ -278,7 +261,6 @@ func (c *Counter) addSizes(s *bufferedSegment, example *linearize.Example, promp
 	if len(example.Candidates) > 0 {
 		s.Candidates[len(example.Candidates)]++
 	}
-	return nil
 }
 
 // addAnswer counts an example's completion, and returns its hash.

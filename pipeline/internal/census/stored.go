@@ -99,6 +99,7 @@ func CountStored(ctx context.Context, location string, o StoredOptions) (*stats.
 			samples = append(samples, count.sample)
 		}
 	}
+	o.Tokenizer = s.tokenizer.Name() // a path must not reach the figures
 	figures, err := Merge(ctx, files, o.Options)
 	if err != nil {
 		return nil, err
@@ -137,7 +138,7 @@ func openStored(ctx context.Context, location string, o StoredOptions) (*storedC
 	if o.Workers < 0 {
 		return nil, fault.Usagef("the number of workers cannot be negative")
 	}
-	tokenizer, err := tokens.New(o.Tokenizer)
+	tokenizer, err := tokens.New(ctx, o.Tokenizer, "")
 	if err != nil {
 		return nil, err
 	}
