@@ -114,8 +114,8 @@ func isLocal(name string) bool {
 // that selects nothing is an error that lists what there is.
 func (c *Corpus) Shards(s Selection) ([]File, error) {
 	if c.Manifest.Kind != layout.KindCorpus {
-		return nil, fault.Usagef(
-			"%s holds the output of linearize or mix, not records; name the corpus that it was made from", c.location)
+		return nil, fault.Usagef("%s holds the output of linearize, mix or tokenize, not records; "+
+			"name the corpus that it was made from", c.location)
 	}
 	return c.selectShards(KindRecords, s)
 }

@@ -10,7 +10,7 @@ type Manifest struct {
 	FormatVersion int    `json:"format_version"`
 	Tool          string `json:"tool"`
 	ToolVersion   string `json:"tool_version"`
-	// Kind is "corpus", "mixture", "sequences", or the name of another format of linearize.
+	// Kind is "corpus", "mixture", "sequences", "tokens", or the name of another format of linearize.
 	Kind    string            `json:"kind"`
 	Options map[string]string `json:"options"`
 	Counts  map[string]int64  `json:"counts,omitzero"`

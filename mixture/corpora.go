@@ -2,14 +2,13 @@ package mixture
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"path"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/selection"
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/layout"
+	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -40,20 +39,12 @@ func (m *mixer) open(ctx context.Context, name string) (*openCorpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	manifest, err := store.ReadFile(ctx, store.Any(), store.Join(location, layout.Manifest))
+	asInput, err := publish.ManifestAsInput(ctx, location, path.Join(portableName(name), layout.Manifest))
 	if err != nil {
 		return nil, err
 	}
 
-	c := &openCorpus{
-		Corpus:   opened,
-		location: location,
-		asInput: corpus.Input{
-			Name:   path.Join(portableName(name), layout.Manifest),
-			Bytes:  int64(len(manifest)),
-			SHA256: fmt.Sprintf("%x", sha256.Sum256(manifest)),
-		},
-	}
+	c := &openCorpus{Corpus: opened, location: location, asInput: asInput}
 	for _, file := range files {
 		c.shards = append(c.shards, shard{File: file, corpus: c})
 	}

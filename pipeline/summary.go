@@ -16,7 +16,7 @@ type Summary struct {
 	// Stats is of the records that were read and not rejected. Only Build takes all the figures; the
 	// other jobs count records, turns, replies and examples.
 	Stats *stats.Stats
-	// Examples counts the examples that were written, or that Validate read in mixtures.
+	// Examples counts the examples that were written, or that Validate read in mixtures and as rows of tokens.
 	Examples int64
 	// Files counts the files that the manifest lists.
 	Files int64

@@ -70,8 +70,10 @@ func (a *app) groups() []group {
 			commands: []*cobra.Command{a.datasetsCommand(), a.downloadCommand(), a.convertCommand()},
 		},
 		{
-			title:    "Train and Evaluate:",
-			commands: []*cobra.Command{a.linearizeCommand(), a.mixCommand(), a.scoreCommand(), a.simulateCommand()},
+			title: "Train and Evaluate:",
+			commands: []*cobra.Command{
+				a.linearizeCommand(), a.mixCommand(), a.tokenizeCommand(), a.scoreCommand(), a.simulateCommand(),
+			},
 		},
 		{
 			title:    "Build on a Cluster:",

@@ -13,13 +13,14 @@ import (
 )
 
 const showHelp = "" +
-	"Print the records of a corpus, with their examples, or the rows of a mixture or of sequences.\n" +
+	"Print the records of a corpus, with their examples, or the rows of a mixture, of sequences or of tokens.\n" +
 	`In a row, "=>" marks what a trainer takes loss on.`
 
 const showExamples = `  babizoo show my-corpus --select dialog_babi -n 2
   babizoo show my-corpus --id babi/en-qa1/train/0 --json
   babizoo show my-mixture --sample 5
-  babizoo show my-mixture --split validation --longest 3`
+  babizoo show my-mixture --split validation --longest 3
+  babizoo show my-tokens -n 2`
 
 type showFlags struct {
 	selection corpus.Selection
@@ -52,7 +53,7 @@ func (a *app) showCommand() *cobra.Command {
 	flags.StringVar(&f.id, "id", "", "start at the record or row with this `id`, or at the record of this example")
 	flags.IntVarP(&f.count, "count", "n", 1, "show the first `N`")
 	flags.IntVar(&f.sample, "sample", 0, "show `N` at random")
-	flags.IntVar(&f.longest, "longest", 0, "show the `N` with the most words")
+	flags.IntVar(&f.longest, "longest", 0, "show the `N` with the most words, or tokens")
 	flags.Uint64Var(&f.seed, "seed", 0, "choose another --sample by this `number`")
 	flags.BoolVar(&f.json, "json", false, "print each as a line of JSON, and a record without its examples")
 	return cmd
@@ -83,7 +84,7 @@ func (a *app) runShow(ctx context.Context, location string, f showFlags) error {
 	if err != nil {
 		return err
 	}
-	items, err := show.Items(ctx, c, f.selection, f.id)
+	items, err := show.Items(ctx, c, location, f.selection, f.id)
 	if err != nil {
 		return err
 	}

@@ -122,7 +122,7 @@ func (a *app) printVerdictText(verdict *report.Verdict, summary pipeline.Summary
 
 // validatedText says what validate has read, such as "1 record in 1 split, and checked 2 files against a manifest".
 func validatedText(s pipeline.Summary) string {
-	hasRows := s.Examples > 0 // of sequences, or of a mixture
+	hasRows := s.Examples > 0 // of sequences, of a mixture or of tokens
 	var counts []string
 	if len(s.Stats.Splits) > 0 || !hasRows {
 		counts = append(counts, recordsText(s))

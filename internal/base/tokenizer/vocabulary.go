@@ -133,10 +133,14 @@ func (t *byteTokens) appendIDs(ids []int, text string) []int {
 }
 
 // Decode returns the text of some ids, for people to read. It is not valid UTF-8 if they begin or end within a
-// character. The ids must be below Size.
+// character. An id that the vocabulary lacks is written as a number.
 func (t *Tokenizer) Decode(ids []int) string {
 	var text strings.Builder
 	for _, id := range ids {
+		if id < 0 || id >= t.Size() {
+			fmt.Fprintf(&text, "<token %d>", id)
+			continue
+		}
 		if t.vocabulary.startsWord[id] {
 			text.WriteByte(' ')
 		}

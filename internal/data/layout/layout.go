@@ -33,6 +33,14 @@ const (
 	KindCorpus    = "corpus"
 	KindSequences = "sequences"
 	KindMixture   = "mixture"
+	KindTokens    = "tokens"
+)
+
+// The kinds of file that only a folder of tokens has.
+const (
+	FileTokens    = "tokens"
+	FileIndex     = "index"
+	FileTokenizer = "tokenizer"
 )
 
 // MaxManifestMiB limits a manifest, which is read whole. That is room for some 800,000 files.

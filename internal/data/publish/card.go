@@ -9,6 +9,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/human"
 	"github.com/babizoo/babizoo/internal/base/license"
 	"github.com/babizoo/babizoo/internal/base/shape"
+	"github.com/babizoo/babizoo/internal/data/layout"
 )
 
 // renderCard returns the dataset card of the folder that the manifest describes. The manifest's files must be
@@ -34,6 +35,9 @@ func writeIntroduction(card *bytes.Buffer, m *corpus.Manifest, configs []*config
 	if isMixture {
 		title = "mixture"
 	}
+	if m.Kind == layout.KindTokens {
+		title = "set of tokens"
+	}
 	fmt.Fprintf(card, "\n# A babizoo %s\n\n", title)
 	fmt.Fprintf(card, "Written by babizoo %s in format version %d. ", m.ToolVersion, m.FormatVersion)
 	card.WriteString("`manifest.json` lists the inputs, the options and every file's checksum.\n")
@@ -46,6 +50,8 @@ func writeIntroduction(card *bytes.Buffer, m *corpus.Manifest, configs []*config
 		}
 		card.WriteString("`dropped.jsonl` says which examples were left out, and why.\n")
 		writeLoadExample(card, `split="train"`)
+	case m.Kind == layout.KindTokens && len(configs) > 0:
+		writeLoadExample(card, fmt.Sprintf("split=%q", configs[0].Splits[0].Name))
 	case len(configs) > 0:
 		card.WriteString("\nA config `<dataset>-<subset>` holds records; ")
 		card.WriteString("one that ends in `-seq` holds training examples.\n")

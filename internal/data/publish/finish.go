@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/shape"
+	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/version"
 	"github.com/babizoo/babizoo/internal/data/layout"
 )
@@ -21,6 +22,14 @@ func NewManifest(kind string, options map[string]string) *corpus.Manifest {
 		Kind:          kind,
 		Options:       options,
 	}
+}
+
+// ManifestAsInput returns the entry, under the given name, that stands for another output folder among a manifest's
+// inputs. That folder's manifest has the checksums of all its files.
+func ManifestAsInput(ctx context.Context, location, name string) (corpus.Input, error) {
+	checksum := NewChecksum()
+	err := store.CopyTo(ctx, store.Any(), checksum, store.Join(location, layout.Manifest))
+	return corpus.Input{Name: name, Bytes: checksum.Bytes, SHA256: checksum.Hex()}, err
 }
 
 // Card is what a dataset card says beyond what the manifest gives.

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"path"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/shape"
+	"github.com/babizoo/babizoo/internal/data/layout"
 )
 
 // frontMatter is the YAML at the top of a card. It tells Hugging Face's datasets library which files to load.
@@ -102,6 +104,8 @@ func configName(f corpus.File) string {
 	switch {
 	case f.Kind == corpus.KindRecords:
 		return f.Dataset + "-" + f.Subset
+	case f.Kind == layout.FileTokens && path.Dir(f.Path) == layout.MixtureData:
+		return defaultConfig
 	case f.Kind != corpus.KindSequences:
 		return ""
 	case f.Dataset == "": // Only a mixture's shards have no dataset.

@@ -18,7 +18,7 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Item is a record of a corpus, or a row of a mixture or of sequences.
+// Item is a record of a corpus, or a row of a mixture, of sequences or of tokens.
 type Item interface {
 	// Words returns its length.
 	Words() int
@@ -29,10 +29,14 @@ type Item interface {
 
 // Items yields what the selection takes of a folder, in order. With an id it starts there, and ends with an error if
 // nothing has that id.
-func Items(ctx context.Context, c *corpus.Corpus, s corpus.Selection, id string) (iter.Seq2[Item, error], error) {
+func Items(
+	ctx context.Context, c *corpus.Corpus, location string, s corpus.Selection, id string,
+) (iter.Seq2[Item, error], error) {
 	switch c.Manifest.Kind {
 	case layout.KindMixture, layout.KindSequences:
 		return rowItems(ctx, c, s, id)
+	case layout.KindTokens:
+		return tokenItems(ctx, c, location, s, id)
 	}
 	return recordItems(ctx, c, s, id)
 }

@@ -50,6 +50,8 @@ func (c *checker) checkOutput(ctx context.Context, location string) error {
 		read, err = c.checkRecords(ctx, []string{location})
 	case layout.KindMixture:
 		read, err = c.checkMixture(ctx, folder)
+	case layout.KindTokens:
+		read, err = c.checkTokens(ctx, folder)
 	}
 	if err := c.reportFault(err); err != nil {
 		return err
@@ -119,6 +121,10 @@ func countRows(ctx context.Context, folder outputFolder, file corpus.File) (int6
 			return 0, err
 		}
 		return countParquetRows(ctx, folder, file)
+	}
+
+	if isBinary := file.Kind == layout.FileTokens || file.Kind == layout.FileIndex; isBinary {
+		return file.Rows, folder.Copy(ctx, io.Discard, file)
 	}
 
 	var lines lineCounter
