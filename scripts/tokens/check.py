@@ -54,9 +54,11 @@ def check_prompts(babizoo: Babizoo, mixture: Path, model: Path) -> None:
         is_closed = encoding.special_tokens_mask[-1] == 1
         expect(name, (tokens["id"], ids if is_closed else ids[:-1]), (row["id"], encoding.ids))
 
-        # The first token that ends past the prompt. T5 gives the space before a word the offsets of its first letter.
+        # Loss begins with the first token that ends past the prompt, or with a bare space that T5 has before that.
         ends = [end for _, end in encoding.offsets]
         first = next((i for i, end in enumerate(ends) if end > len(row["prompt"])), len(ids) - 1)
+        if "t5" in model.name and encoding.tokens[first - 1] == "▁":
+            first -= 1
         expect(f"{name}: the labels", tokens["labels"], [NO_LOSS] * first + ids[first:])
 
 
@@ -138,7 +140,7 @@ def check_all(babizoo: Babizoo, data: Path, has_all_characters: bool) -> None:
     check_seq2seq(babizoo, mixture, models / "t5-small")
     check_containers(babizoo, mixture, models / "minimind")
     check_chats(babizoo, corpus, models)
-    check_budget(babizoo, [source for source in sources if source["name"] in ("cbt", "dream", "convlab")], models)
+    check_budget(babizoo, [source for source in sources if source["name"] in ("chat", "dream")], models)
 
 
 def main() -> None:

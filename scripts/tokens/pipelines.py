@@ -51,7 +51,9 @@ def byte_fallback(texts: list[str], special: list[str]) -> Tokenizer:
         limit_alphabet=300,
         show_progress=False,
     )
-    tokenizer.train_from_iterator((text[:200].replace(" ", "▁") for text in texts), trainer)
+    # No real model has merges that spell a special token.
+    lines = [text[:200].replace(" ", "▁") for text in texts if "s>" not in text]
+    tokenizer.train_from_iterator(lines, trainer)
     saved = json.loads(tokenizer.to_str())
     saved["added_tokens"] = [token for token in saved["added_tokens"] if token["content"] not in BYTE_TOKENS]
     return Tokenizer.from_str(json.dumps(saved))

@@ -1,7 +1,7 @@
 // Package pyjinja renders Jinja templates as the Python library transformers does.
 //
 // The work is done by github.com/ardanlabs/jinja. Where that differs from Python in a way that chat templates meet, the
-// source is rewritten (rewrite.go) to call functions of ours (filters.go, methods.go, format.go).
+// source is rewritten (lex.go, rewrite.go) to call functions of ours (filters.go, methods.go, format.go).
 package pyjinja
 
 import (

@@ -11,81 +11,43 @@ import (
 // prefix begins the names that the rewritten source has beside the template's own.
 const prefix = "python_"
 
-const stringLiteral = `'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`
-
-var (
-	// tagPattern matches a comment, a raw block, an expression or a statement.
-	tagPattern = regexp.MustCompile(`(?s)\{#.*?#\}|\{%-?\s*raw\s*-?%\}.*?endraw\s*-?%\}|` +
-		`\{\{(?:` + stringLiteral + `|[^'"])*?\}\}|\{%(?:` + stringLiteral + `|[^'"])*?%\}`)
-	tokenPattern  = regexp.MustCompile(`(?s)` + stringLiteral + `|\w+(?:\.\d+\b)?|[=!<>]=|\*\*|//|\S`)
-	escapePattern = regexp.MustCompile(`(?s)\\(?:u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|x[[:xdigit:]]{2}|.)`)
-)
-
-// tag is an expression or a statement, with the text before it.
-type tag struct {
-	before string
-	// opening and closing are its brackets, with any sign for white space.
-	opening, closing string
-	tokens           []string
-	// lineBreaks is the number of those between its tokens. They are kept for the line numbers of errors.
-	lineBreaks int
-}
+var escapePattern = regexp.MustCompile(`(?s)\\(?:u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|x[[:xdigit:]]{2}|.)`)
 
 // rewrite returns a source that means to the library what the given one means to Python.
 func rewrite(source string) (string, error) {
-	source = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(source)
-	source = strings.TrimSuffix(source, "\n")
-
-	tags, rest := parseTags(source)
-	for _, t := range tags {
-		if strings.HasSuffix(t.opening, "+") || strings.HasPrefix(t.closing, "+") {
-			return "", fmt.Errorf("a + at the edge of a tag, as in %s ... %s, is not supported", t.opening, t.closing)
+	tags, err := lex(source)
+	if err != nil {
+		return "", err
+	}
+	for i, t := range tags {
+		if len(t.tokens) == 0 {
+			return "", fmt.Errorf("line %d: the tag is empty", t.line)
 		}
-		t.tokens = rewriteTokens(t.tokens)
-		isLiteral := len(t.tokens) == 1 && isString(t.tokens[0])
-		if strings.HasPrefix(t.opening, "{{") && !isLiteral {
-			t.tokens = slices.Concat([]string{prefix + "string", "("}, t.tokens, []string{")"})
+		if t.isStatement && t.tokens[0] == "raw" {
+			return "", fmt.Errorf("line %d: raw is not supported", t.line)
+		}
+		tags[i].tokens = rewriteTokens(t.tokens)
+		if isLiteral := len(t.tokens) == 1 && isString(t.tokens[0]); !t.isStatement && !isLiteral {
+			tags[i].tokens = slices.Concat([]string{prefix + "string", "("}, tags[i].tokens, []string{")"})
 		}
 	}
-	resetLoopVariables(tags)
 
+	// Each tag stays on its line, for the sake of the library's errors.
 	var text strings.Builder
-	for _, t := range tags {
-		lineBreaks := strings.Repeat("\n", t.lineBreaks)
-		text.WriteString(t.before + t.opening + " " + joinTokens(t.tokens) + " " + lineBreaks + t.closing)
+	line := 1
+	for _, t := range resetLoopVariables(tags) {
+		if t.line > line {
+			text.WriteString("{#" + strings.Repeat("\n", t.line-line) + "#}")
+			line = t.line
+		}
+		content := strings.ReplaceAll(joinTokens(t.tokens), "\n", `\n`)
+		if t.isStatement {
+			text.WriteString("{% " + content + " %}")
+		} else {
+			text.WriteString("{{ " + content + " }}")
+		}
 	}
-	return text.String() + rest, nil
-}
-
-// parseTags also returns the text after the last tag. Comments and raw blocks count as text.
-func parseTags(source string) (tags []*tag, rest string) {
-	done := 0
-	for _, place := range tagPattern.FindAllStringIndex(source, -1) {
-		text := source[place[0]:place[1]]
-		start := len("{{")
-		end := len(text) - len("}}")
-		if start < end && strings.ContainsAny(text[start:start+1], "+-") {
-			start++
-		}
-		if start < end && strings.ContainsAny(text[end-1:end], "+-") {
-			end--
-		}
-		tokens := tokenPattern.FindAllString(text[start:end], -1)
-		isRaw := text[1] == '%' && len(tokens) > 0 && tokens[0] == "raw"
-		if text[1] == '#' || isRaw || len(tokens) == 0 {
-			continue
-		}
-
-		tags = append(tags, &tag{
-			before:     source[done:place[0]],
-			opening:    text[:start],
-			closing:    text[end:],
-			tokens:     tokens,
-			lineBreaks: strings.Count(text, "\n") - strings.Count(strings.Join(tokens, ""), "\n"),
-		})
-		done = place[1]
-	}
-	return tags, source[done:]
+	return text.String(), nil
 }
 
 // joinTokens puts no space around a dot, which the library would not take in "set ns.count = 1".
@@ -177,40 +139,48 @@ func isName(token string) bool {
 
 // resetLoopVariables makes each round of a loop start with the values from before the loop, as it does in Python. In
 // the library, what a round sets would last into the next.
-func resetLoopVariables(tags []*tag) {
-	type loop struct {
-		start *tag
-		// names are those that its body sets.
-		names []string
-	}
-	var open []*loop
-	for _, t := range tags {
-		if !strings.HasPrefix(t.opening, "{%") {
+func resetLoopVariables(tags []tag) []tag {
+	var out []tag
+	for i, t := range tags {
+		if !t.isStatement || t.tokens[0] != "for" {
+			out = append(out, t)
 			continue
 		}
-		switch {
-		case t.tokens[0] == "for":
-			open = append(open, &loop{start: t})
-		case len(open) == 0:
-		case t.tokens[0] == "endfor":
-			open[len(open)-1].start.restoreInEachRound(open[len(open)-1].names)
-			open = open[:len(open)-1]
-		case t.tokens[0] == "set" && len(t.tokens) > 1 && (len(t.tokens) == 2 || t.tokens[2] == "="):
-			if inner := open[len(open)-1]; !slices.Contains(inner.names, t.tokens[1]) {
-				inner.names = append(inner.names, t.tokens[1])
+
+		targets := t.tokens[:max(slices.Index(t.tokens, "in"), 0)]
+		var restoring []tag
+		for _, name := range namesSetIn(tags[i+1:]) {
+			if !slices.Contains(targets, name) {
+				saved := prefix + "saved_" + name
+				out = append(out, tag{isStatement: true, tokens: []string{"set", saved, "=", name}})
+				restoring = append(restoring, tag{isStatement: true, tokens: []string{"set", name, "=", saved}})
 			}
 		}
+		out = append(append(out, t), restoring...)
 	}
+	return out
 }
 
-// restoreInEachRound surrounds a loop's tag with statements that save some variables, and that set them again.
-func (t *tag) restoreInEachRound(names []string) {
-	targets := t.tokens[:max(slices.Index(t.tokens, "in"), 0)]
-	for _, name := range names {
-		if !slices.Contains(targets, name) {
-			saved := prefix + "saved_" + name
-			t.opening += " set " + saved + " = " + name + " %}{%"
-			t.closing = "%}{% set " + name + " = " + saved + " " + t.closing
+// namesSetIn returns the variables that a loop's body sets, outside any inner loop. The tags begin with that body.
+func namesSetIn(tags []tag) []string {
+	var names []string
+	depth := 0
+	for _, t := range tags {
+		if !t.isStatement {
+			continue
+		}
+		switch keyword := t.tokens[0]; {
+		case keyword == "for":
+			depth++
+		case keyword == "endfor":
+			depth--
+		case keyword == "set" && depth == 0 && (len(t.tokens) == 2 || slices.Index(t.tokens, "=") == 2):
+			names = append(names, t.tokens[1])
+		}
+		if depth < 0 {
+			break
 		}
 	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
