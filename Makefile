@@ -32,9 +32,11 @@ PYTHON_ENV := $(CACHE)/python-$(firstword $(shell cksum < scripts/interop/packag
 PYTHON_READY := $(PYTHON_ENV)/.ready
 CLUSTER_ENV := $(CACHE)/cluster-$(firstword $(shell cksum < scripts/cluster/packages.txt))
 CLUSTER_READY := $(CLUSTER_ENV)/.ready
+TRAIN_ENV := $(CACHE)/train-$(firstword $(shell cksum < examples/train/packages.txt))
+TRAIN_READY := $(TRAIN_ENV)/.ready
 
 .PHONY: build demo test test-race test-limits test-data test-browser test-cluster test-install fuzz interop
-.PHONY: bench bench-go pgo lint dist clean require-data
+.PHONY: test-tokens train bench bench-go pgo lint dist clean require-data
 
 build:
 	go build -o bin/ ./cmd/babizoo
@@ -50,8 +52,8 @@ test-race: CGO_ENABLED := 1
 test-race:
 	BABIZOO_DATA= $(GO_TEST) -race -short -skip PlainRecount \
 		./pipeline/... ./internal/app/download ./internal/data/scan ./internal/base/parallel
-	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail' \
-		./mixture/... ./internal/app/score ./internal/app/simulate/teach
+	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail|AnyNumberOfWorkers' \
+		./mixture/... ./internal/app/score ./internal/app/simulate/teach ./internal/app/tokenize
 
 test-limits:
 	BABIZOO_LIMITS=1 $(GO_TEST) -count=1 -run TestLimits -v ./cmd/babizoo
@@ -85,6 +87,14 @@ interop: build $(PYTHON_READY)
 	$(if $(BABIZOO_DATA),$(PYTHON_ENV)/bin/python scripts/interop/chats.py bin/babizoo $(BABIZOO_DATA))
 	$(if $(BABIZOO_DATA),$(PYTHON_ENV)/bin/python scripts/interop/manual.py bin/babizoo $(BABIZOO_DATA))
 
+TOKENS_FLAGS ?=
+test-tokens: require-data build $(PYTHON_READY)
+	$(PYTHON_ENV)/bin/python scripts/tokens/check.py bin/babizoo $(BABIZOO_DATA) $(TOKENS_FLAGS)
+
+train: $(TRAIN_READY)
+	@test -d "$(TOKENS)" || { echo "Set TOKENS to a folder from babizoo tokenize --pack." >&2; exit 2; }
+	$(TRAIN_ENV)/bin/python examples/train/train.py $(TOKENS)
+
 BENCH_FLAGS ?=
 bench: require-data $(PYTHON_READY)
 	go build -pgo=$(PROFILE) -o bin/pgo/ ./cmd/babizoo
@@ -104,6 +114,7 @@ lint: $(LINT) $(PYTHON_READY) $(CLUSTER_READY)
 	$(PYTHON_ENV)/bin/ruff check scripts examples
 	$(PYTHON_ENV)/bin/ruff format --check scripts examples
 	$(PYTHON_ENV)/bin/mypy scripts/bench scripts/interop examples
+	$(PYTHON_ENV)/bin/mypy scripts/tokens
 	$(CLUSTER_ENV)/bin/mypy scripts/cluster scripts/spark
 	$(PYTHON_ENV)/bin/shellcheck .ci/run scripts/*.sh scripts/*/*.sh
 
@@ -121,7 +132,8 @@ $(FAKE_GCS):
 
 $(PYTHON_READY): PACKAGES := scripts/interop/packages.txt
 $(CLUSTER_READY): PACKAGES := scripts/cluster/packages.txt
-$(PYTHON_READY) $(CLUSTER_READY):
+$(TRAIN_READY): PACKAGES := examples/train/packages.txt
+$(PYTHON_READY) $(CLUSTER_READY) $(TRAIN_READY):
 	rm -rf $(@D)
 	$(CONDA) create --yes --quiet --prefix $(@D) --override-channels --channel conda-forge --file $(PACKAGES)
 	touch $@

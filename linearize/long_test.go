@@ -12,6 +12,7 @@ import (
 
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	ct "github.com/babizoo/babizoo/internal/testkit/corpustest"
+	"github.com/babizoo/babizoo/internal/testkit/modeltest"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -111,12 +112,13 @@ func TestADigestDescribesItsExample(t *testing.T) {
 	allOptions := map[string]linearize.Options{
 		"words":      {},
 		"o200k_base": {Tokenizer: "o200k_base"},
+		"a model":    {Tokenizer: modeltest.Folder(t, "")},
 		"a budget":   {MaxTokens: 40},
 		"a template": {Template: `{{join .Context "|"}}`},
 	}
 	for name, o := range allOptions {
 		t.Run(name, func(t *testing.T) {
-			counter, err := tokens.New(o.Tokenizer)
+			counter, err := tokens.New(t.Context(), o.Tokenizer, "")
 			ct.Must(t, err)
 			l := newLinearizer(t, o)
 			random := rand.New(rand.NewPCG(14, 14))
@@ -125,8 +127,7 @@ func TestADigestDescribesItsExample(t *testing.T) {
 				r := randomRecord(random, round%2 == 0)
 				var want []linearize.Digest
 				for _, example := range ct.Collect(t, l.Examples(r)) {
-					length, err := counter.Count(example.Prompt, math.MaxInt)
-					ct.Must(t, err)
+					length := counter.Count(example.Prompt, math.MaxInt)
 					hash := xxh3.HashString128(example.Prompt)
 					example.Prompt = ""
 					want = append(want, linearize.Digest{

@@ -20,8 +20,8 @@ func (t *Template) probeArguments() bool {
 	asObject, err := parsing.Render(chat)
 
 	takesOnlyText := err != nil || strings.Contains(asObject.Text, "{'probe'")
-	takesBoth := errOfText == nil && asText.Text == asObject.Text
-	return !takesOnlyText && !takesBoth
+	copiesText := errOfText == nil && asText.Text == asObject.Text && strings.Contains(asText.Text, function.Arguments)
+	return !takesOnlyText && !copiesText
 }
 
 // probeEndGap returns the number of bytes between a reply and the first special token before the next message.

@@ -52,7 +52,7 @@ func (t *Template) Analyze(chat Chat) (Analysis, error) {
 const (
 	contentStart = iota
 	contentEnd
-	// anchor is somewhere within a reply that has no other marker.
+	// anchor is somewhere within a reply, such as in the name of a call.
 	anchor
 	markersPerMessage
 )
@@ -88,12 +88,15 @@ func withinWord(content string, i int) string {
 func (j *job) markReplies(place placement) []jinja.Value {
 	marked := slices.Clone(j.messages)
 	for i, message := range j.chat.Messages {
-		switch {
-		case !message.IsLearned:
-		case len(message.Calls) > 0:
+		if !message.IsLearned {
+			continue
+		}
+		if len(message.Calls) > 0 {
 			marked[i] = withNameSuffix(marked[i], markerOf(i, anchor))
-		default:
-			marked[i] = withContent(marked[i], place(textOf(marked[i], "content"), i))
+		}
+		// Templates test whether there is a text before the calls, so an empty one must stay empty.
+		if content := textOf(marked[i], "content"); strings.TrimSpace(content) != "" || len(message.Calls) == 0 {
+			marked[i] = withContent(marked[i], place(content, i))
 		}
 	}
 	return marked
@@ -143,7 +146,8 @@ func (f *replyFinder) findAll(a *Analysis) error {
 func (f *replyFinder) find(i int) (span tokenizer.Span, isFound bool, err error) {
 	start, hasStart := f.places[markersPerMessage*i+contentStart]
 	end, hasEnd := f.places[markersPerMessage*i+contentEnd]
-	if hasStart && hasEnd && !f.hasReasoning(i) {
+	_, hasAnchor := f.places[markersPerMessage*i+anchor]
+	if hasStart && hasEnd && !hasAnchor && !f.hasReasoning(i) {
 		return tokenizer.Span{Start: start, End: end}, true, nil
 	}
 

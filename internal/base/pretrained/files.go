@@ -2,6 +2,7 @@ package pretrained
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf8"
 	"weak"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -71,6 +73,9 @@ func blame(name string, text []byte, err error) error {
 	if syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err); isSyntax {
 		line := 1 + bytes.Count(text[:min(int(syntax.ByteOffset), len(text))], []byte("\n"))
 		return fault.Usagef("%s:%d: the file is not valid JSON: %v", name, line, syntax.Err)
+	}
+	if wrong, isSemantic := errors.AsType[*json.SemanticError](err); isSemantic {
+		return fault.Usagef("%s: %s has a value of the wrong type", name, cmp.Or(wrong.JSONPointer, "the file"))
 	}
 	return fault.Usagef("%s: %v", name, err)
 }

@@ -17,8 +17,6 @@ func filters() map[string]function {
 		"list":     toList,
 		"dictsort": sortItems,
 		"map":      mapItems,
-		// transformers lacks this one, but some templates call it for arguments that are JSON text.
-		"from_json": fromJSON,
 	}
 }
 
@@ -31,10 +29,6 @@ func argument(args []Value, index int, keywords map[string]Value, name string) V
 		return value
 	}
 	return jinja.None()
-}
-
-func fromJSON(args []Value, _ map[string]Value) (Value, error) {
-	return FromJSON([]byte(args[0].AsString()), func(text string) string { return text })
 }
 
 func toString(args []Value, _ map[string]Value) (Value, error) {

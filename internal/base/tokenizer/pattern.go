@@ -30,8 +30,8 @@ func (o patternOptions) compile() (pattern, error) {
 		return knownPattern(o.Regex), nil
 	}
 
-	if strings.Contains(o.Regex, "&&") {
-		return nil, unsupported(fmt.Sprintf("the && in the Regex `%s`", o.Regex))
+	if found := ambiguousSyntax.FindString(o.Regex); found != "" {
+		return nil, unsupported(fmt.Sprintf("the `%s` in the Regex `%s`", found, o.Regex))
 	}
 	if rest := o.Regex[len(portableSyntax.FindString(o.Regex)):]; rest != "" {
 		return nil, unsupported(fmt.Sprintf("the syntax at `%.12s` of the Regex `%s`", rest, o.Regex))
@@ -48,6 +48,9 @@ var portableSyntax = func() *regexp.Regexp {
 	repeat := `\{\d+(?:,\d*)?\}`
 	return regexp.MustCompile(`^(?:` + escape + `|` + class + `|` + group + `|` + repeat + `|[^\\\[(){^$])*`)
 }()
+
+// ambiguousSyntax matches what is made of portable parts, and yet means something else to Oniguruma.
+var ambiguousSyntax = regexp.MustCompile(`&&|\{\d+(?:,\d*)?\}[+?]`)
 
 func literalPattern(literal string) pattern {
 	return func(text string, found func(start, end int)) {

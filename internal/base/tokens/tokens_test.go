@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/babizoo/babizoo/internal/base/fault"
+	"github.com/babizoo/babizoo/internal/base/tokenizer"
 )
 
 // randomTexts returns texts that are dense in what tokenizers treat specially.
@@ -29,26 +30,17 @@ func randomTexts() []string {
 	return texts
 }
 
-// referenceCount counts the whole text at once, with a library.
-func referenceCount(t *testing.T, c *Counter, text string) int {
-	t.Helper()
-	if c.codec == nil {
+// referenceCount counts the whole text at once.
+func referenceCount(c *Counter, text string) int {
+	if c.tokenizer == nil {
 		return len(strings.Fields(strings.ReplaceAll(text, "\x1c", " ")))
 	}
-	count, err := c.codec.Count(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return count
+	return c.tokenizer.Count(tokenizer.Input{Text: text})
 }
 
 func checkCount(t *testing.T, c *Counter, text string, want int) {
 	t.Helper()
-	got, err := c.Count(text, math.MaxInt)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got != want {
+	if got := c.Count(text, math.MaxInt); got != want {
 		t.Fatalf("Count(%q) = %d, want %d", text, got, want)
 	}
 }
@@ -56,9 +48,7 @@ func checkCount(t *testing.T, c *Counter, text string, want int) {
 func checkEach(t *testing.T, c *Counter, text string, want int) {
 	t.Helper()
 	got := 0
-	if err := c.Each(text, func(string) { got++ }); err != nil {
-		t.Fatal(err)
-	}
+	c.Each(text, func(string) { got++ })
 	if got != want {
 		t.Fatalf("Each(%q) gave %d tokens, want %d", text, got, want)
 	}
@@ -68,12 +58,12 @@ func TestTheShortcutsAreExact(t *testing.T) {
 	texts := randomTexts()
 	for _, name := range Names() {
 		t.Run(name, func(t *testing.T) {
-			c, err := New(name)
+			c, err := New(t.Context(), name, "")
 			if err != nil {
 				t.Fatal(err)
 			}
 			for _, text := range texts {
-				want := referenceCount(t, c, text)
+				want := referenceCount(c, text)
 				checkCount(t, c, text, want)
 				checkEach(t, c, text, want)
 			}
@@ -81,8 +71,29 @@ func TestTheShortcutsAreExact(t *testing.T) {
 	}
 }
 
+func TestTheCountsAreTiktokens(t *testing.T) {
+	// The counts are those of tiktoken 0.12, and are the same for both encodings.
+	counts := map[string]int{
+		strings.Repeat("one\n \ntwo\n \n", 20):           80,
+		strings.Repeat("a\x7fb", 20):                     41,
+		"a \n  ":                                         3,
+		"DON'T  stop/\n/x 1234567 \U00010d50\U00010d70x": 20,
+	}
+	for _, name := range []string{nameCl100k, nameO200k} {
+		t.Run(name, func(t *testing.T) {
+			c, err := New(t.Context(), name, "")
+			if err != nil {
+				t.Fatal(err)
+			}
+			for text, want := range counts {
+				checkCount(t, c, text, want)
+			}
+		})
+	}
+}
+
 func TestAnUnknownTokenizerIsAUsageError(t *testing.T) {
-	_, err := New("letters")
+	_, err := New(t.Context(), "letters", "")
 	if !errors.Is(err, fault.ErrUsage) {
 		t.Errorf("got %v, want a usage error", err)
 	}
