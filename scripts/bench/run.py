@@ -4,6 +4,7 @@ Each round runs every command once, so that a machine's slow minute hits all of 
 """
 
 import argparse
+import json
 import os
 import shutil
 import statistics
@@ -49,14 +50,18 @@ class Job:
         return statistics.median(self.seconds)
 
 
-def prepare(babizoo: Path, data: Path, work: Path, scales: list[int]) -> None:
-    """Write the jobs' inputs into work: the corpus xN for each scale, and x1 as .tar.gz and as JSONL."""
+def make_corpora(data: Path, work: Path, scales: list[int]) -> None:
+    """Write the corpus xN for each scale into work."""
     for archive in data.glob("*.tar.gz"):
         with tarfile.open(archive) as members:
             members.extractall(work / "raw", filter="data")
     for scale in scales:
         make: list[str | Path] = [sys.executable, HERE / "make_corpus.py", work / "raw", work / f"x{scale}"]
         subprocess.run([*make, str(scale)], check=True)
+
+
+def prepare(babizoo: Path, work: Path) -> None:
+    """Write x1 as .tar.gz and as JSONL."""
     subprocess.run(["tar", "-czf", work / "x1.tar.gz", "-C", work, "x1"], check=True)
     convert: list[str | Path] = [babizoo, "convert", "-q", work / "x1", "-o", work / "jsonl"]
     subprocess.run([*convert, "--format", "jsonl"], check=True)
@@ -97,6 +102,28 @@ def list_jobs(babizoo: Path, work: Path, quick: bool) -> dict[str, Job]:
     return jobs if quick else jobs | slow
 
 
+def list_token_jobs(babizoo: Path, data: Path, work: Path) -> dict[str, Job]:
+    """Mix 50,000 chats of x1, and ten times as many, and return the jobs that tokenize them."""
+    with tarfile.open(data.parent / "training/tokenizers.tar.gz") as members:
+        members.extractall(work, filter="data")
+    subprocess.run([babizoo, "convert", "-q", work / "x1", "-o", work / "corpus"], check=True)
+    weights = {"babi": 5, "dialog_babi": 2, "cbt": 1}
+    sources = [{"name": name, "corpus": "corpus", "select": name, "weight": weights[name]} for name in weights]
+    for name, size in {"chats": 50_000, "more-chats": 500_000}.items():
+        recipe = work / f"{name}.json"
+        recipe.write_text(json.dumps({"seed": 1, "size": size, "format": "chat", "sources": sources}))
+        subprocess.run([babizoo, "mix", "-q", recipe, "-o", work / name], check=True)
+
+    model = work / "minimind"
+    ours: list[str | Path] = [babizoo, "tokenize", "-q", "--tokenizer", model, "-o", work / "out"]
+    peer: list[str | Path] = [sys.executable, HERE / "tokenize_peer.py", work / "chats", model, work / "out"]
+    return {
+        "tokenize": Job([*ours, work / "chats"]),
+        "transformers": Job(peer, {"HF_HOME": str(work / "out/home"), "HF_HUB_OFFLINE": "1"}),
+        "tokenize, scale 10": Job([*ours, work / "more-chats"]),
+    }
+
+
 # The slower job, the faster one, and the bound on the ratio of their times.
 TARGETS = [
     ("pyarrow", "convert", "at least", 2),
@@ -109,6 +136,7 @@ TARGETS = [
     ("build, scale 10", "build", "at most", 12),
     ("convert, .tar.gz", "convert", "at most", 1.7),
     ("build, .tar.gz", "build", "at most", 1.7),
+    ("transformers", "tokenize", "at least", 5),
 ]
 
 
@@ -133,8 +161,9 @@ def print_ratios(jobs: dict[str, Job]) -> None:
         if slower in jobs:
             ratio = jobs[slower].median() / jobs[faster].median()
             print_ratio(f"{slower} / {faster}", ratio, relation, bound)
-    sizes = jobs["convert"].records_bytes / jobs["pyarrow"].records_bytes
-    print_ratio("Size of the records, ours / pyarrow's", sizes, "at most", 1.5)
+    if "convert" in jobs:
+        sizes = jobs["convert"].records_bytes / jobs["pyarrow"].records_bytes
+        print_ratio("Size of the records, ours / pyarrow's", sizes, "at most", 1.5)
 
 
 def main() -> None:
@@ -143,12 +172,17 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of real archives")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--quick", action="store_true", help="leave out the slow peers and scale 10")
+    parser.add_argument("--tokens", action="store_true", help="time tokenize, in place of the other jobs")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         babizoo = options.babizoo.resolve()
-        prepare(babizoo, options.data, work, [1] if options.quick else [1, 10])
-        jobs = list_jobs(babizoo, work, options.quick)
+        make_corpora(options.data, work, [1] if options.quick or options.tokens else [1, 10])
+        if options.tokens:
+            jobs = list_token_jobs(babizoo, options.data.resolve(), work)
+        else:
+            prepare(babizoo, work)
+            jobs = list_jobs(babizoo, work, options.quick)
         for done in range(options.rounds):
             print(f"round {done + 1} of {options.rounds}", file=sys.stderr)
             for job in jobs.values():

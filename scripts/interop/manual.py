@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def prepare(folder: Path, binary: Path, data: Path) -> None:
-    """Make folder look like the checkout of a reader who has built babizoo and downloaded the archives."""
+    """Make folder look like the checkout of a reader who has built babizoo, and has the archives and a model."""
     tracked = subprocess.check_output(["git", "ls-tree", "--name-only", "HEAD"], cwd=ROOT, text=True)
     for name in tracked.split():
         (folder / name).symlink_to(ROOT / name)
@@ -22,6 +22,9 @@ def prepare(folder: Path, binary: Path, data: Path) -> None:
         (folder / archive.name).symlink_to(archive)
     with tarfile.open(data / "dbll.tar.gz") as members:
         members.extractall(folder, filter="data")
+    with tarfile.open(data.parent / "training" / "tokenizers.tar.gz") as members:
+        members.extractall(folder / "models", filter="data")
+    (folder / "my-model").symlink_to(folder / "models" / "minimind")
 
 
 def run_page(page: Path, folder: Path, environment: dict[str, str]) -> None:

@@ -122,7 +122,7 @@ func (s *Summary) cells() [][]string {
 func (s *Summary) remarks() string {
 	var text strings.Builder
 	if count := s.notes.speltTokens; count > 0 {
-		fmt.Fprintf(&text, "Encoded as plain text: %s that the messages spell.\n", human.Count(count, "special token"))
+		fmt.Fprintf(&text, "Encoded as plain text: %s that the text spells.\n", human.Count(count, "special token"))
 	}
 	if count := s.notes.unknownTokens; count > 0 {
 		fmt.Fprintf(&text, "The vocabulary cannot spell some of the text: %s.\n", human.Count(count, "unknown token"))

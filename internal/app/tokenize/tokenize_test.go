@@ -14,6 +14,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/babizoo/babizoo/adapters/builtin"
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/app/tokenize"
 	"github.com/babizoo/babizoo/internal/base/fault"
@@ -43,7 +44,8 @@ func mix(t *testing.T, model, format string, chats int) (string, *mixture.Plan) 
 		}
 		lines = append(lines, `{"messages": [`+strings.Join(messages, ",")+"]}\n")
 	}
-	built := ct.Build(t, pipeline.Options{}, ct.Files{"talk_train.jsonl": strings.Join(lines, "")}.Write(t))
+	files := ct.Files{"talk_train.jsonl": strings.Join(lines, "")}
+	built := ct.Build(t, pipeline.Options{Adapters: builtin.Adapters()}, files.Write(t))
 
 	recipe := &mixture.Recipe{
 		Format:     format,

@@ -38,7 +38,7 @@ func Compile(source string) (t *Template, err error) {
 		return nil, err
 	}
 
-	functions := map[string]function{"strftime_now": strftimeNow, prefix + "method": bindMethod}
+	functions := map[string]function{"strftime_now": strftimeNow, "range": boundedRange, prefix + "method": bindMethod}
 	for name, filter := range filters() {
 		functions[prefix+name] = filter
 	}
@@ -55,6 +55,7 @@ func Compile(source string) (t *Template, err error) {
 func (t *Template) Render(variables map[string]Value) (text string, err error) {
 	defer recoverAs(&err)
 	maps.Copy(variables, t.globals)
+	variables[depthFunction] = newDepthFunction()
 	return t.compiled.RenderValues(variables)
 }
 

@@ -36,6 +36,8 @@ func TestRendersAsPythonDoes(t *testing.T) {
 		{"methods", `{{ 'a b c'.split(' ', 1)[-1].startswith(('x', 'b c')) and '-'.join(' d  e\x1c'.strip().split()) }}`,
 			"d-e"},
 		{"a round forgets", "{% set x = 0 %}{% for i in [1, 2] %}{{ x }}{% set x = i %}{{ x }}{% endfor %}{{ x }}", "01020"},
+		{"ranges and macros", "{% macro n(i) %}{{ i }}{% endmacro %}{% for i in range(900, 0, -1) %}{{ n('') }}{% endfor %}" +
+			"{{ range(2)|list }}{{ range(5, 1, -2)|list }}", "[0, 1][5, 3]"},
 		{"the date is fixed", "{{ strftime_now('%d %b %Y, 1 Jan') }}", "26 Jul 2024, 1 Jan"},
 	}
 	for _, test := range tests {
@@ -52,6 +54,8 @@ func TestErrors(t *testing.T) {
 	tests := map[string]string{
 		"line 2: the {{ is not closed": "\n{{ a",
 		"line 3":                       "a\n{{ 'b\n' }}{% nonsense %}",
+		"limit of 100000 items":        "{{ range(10000000000) }}",
+		"limit of 200 deep":            "{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}",
 		"no such role":                 "{{ raise_exception('no such role') }}",
 		`unknown filter "slugify"`:     "{{ 'a'|slugify }}",
 		"has no method strip":          "{{ missing.strip() }}",

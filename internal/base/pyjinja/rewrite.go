@@ -35,7 +35,7 @@ func rewrite(source string) (string, error) {
 	// Each tag stays on its line, for the sake of the library's errors.
 	var text strings.Builder
 	line := 1
-	for _, t := range resetLoopVariables(tags) {
+	for _, t := range countMacroDepth(resetLoopVariables(tags)) {
 		if t.line > line {
 			text.WriteString("{#" + strings.Repeat("\n", t.line-line) + "#}")
 			line = t.line
