@@ -108,7 +108,9 @@ def list_token_jobs(babizoo: Path, data: Path, work: Path) -> dict[str, Job]:
         members.extractall(work, filter="data")
     subprocess.run([babizoo, "convert", "-q", work / "x1", "-o", work / "corpus"], check=True)
     weights = {"babi": 5, "dialog_babi": 2, "cbt": 1}
-    sources = [{"name": name, "corpus": "corpus", "select": name, "weight": weights[name]} for name in weights]
+    sources = [
+        {"name": name, "corpus": "corpus", "select": name, "weight": weights[name]} for name in weights
+    ]
     for name, size in {"chats": 50_000, "more-chats": 500_000}.items():
         recipe = work / f"{name}.json"
         recipe.write_text(json.dumps({"seed": 1, "size": size, "format": "chat", "sources": sources}))

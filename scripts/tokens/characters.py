@@ -41,7 +41,9 @@ def takes_part_in_normalization() -> set[str]:
 
 
 def main() -> None:
-    print(f"# Written by scripts/tokens/characters.py, with tokenizers {tokenizers.__version__}. Do not edit.")
+    print(
+        f"# Written by scripts/tokens/characters.py, with tokenizers {tokenizers.__version__}. Do not edit."
+    )
     everything = "".join(CHARACTERS)
     for category in CATEGORIES.split():
         print_class(category, normalizers.Replace(Regex(rf"\P{{{category}}}"), "").normalize_str(everything))

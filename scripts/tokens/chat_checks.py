@@ -43,7 +43,11 @@ def invented_chats() -> list[Row]:
         say("assistant", "\n Seven. \x1f", reasoning_content="Count again."),
     ]
     tools = [{"type": "function", "function": function}]
-    return [{"messages": calling, "tools": tools}, {"messages": calling * 2, "tools": tools}, {"messages": thinking}]
+    return [
+        {"messages": calling, "tools": tools},
+        {"messages": calling * 2, "tools": tools},
+        {"messages": thinking},
+    ]
 
 
 def as_stored(row: Row, *, parses_arguments: bool = False) -> list[Row]:
@@ -90,7 +94,9 @@ def check_own_template(babizoo: Babizoo, rows: Path, model: Path, end: str) -> N
 
 def check_other_templates(babizoo: Babizoo, chats: list[Row], model: Path) -> None:
     """Render with the real templates that the Jinja library keeps for its own tests."""
-    library = subprocess.check_output(["go", "list", "-m", "-f", "{{.Dir}}", "github.com/ardanlabs/jinja"], text=True)
+    library = subprocess.check_output(
+        ["go", "list", "-m", "-f", "{{.Dir}}", "github.com/ardanlabs/jinja"], text=True
+    )
     tokenizer = PreTrainedTokenizerFast.from_pretrained(model)
     templates = sorted(Path(library.strip()).glob("testdata/templates/*.jinja"))
     compared = 0
@@ -135,8 +141,12 @@ def with_spaced_arguments(row: Row) -> Row:
 
 
 def check_chats(babizoo: Babizoo, corpus: Path, models: Path) -> None:
-    public = read_rows(babizoo.write("public", "linearize", corpus, "--format=conversation", "--select=chat", "--jsonl"))
-    chats = [{key: row[key] for key in ("messages", "tools") if key in row} for row in public] + invented_chats()
+    public = read_rows(
+        babizoo.write("public", "linearize", corpus, "--format=conversation", "--select=chat", "--jsonl")
+    )
+    chats = [
+        {key: row[key] for key in ("messages", "tools") if key in row} for row in public
+    ] + invented_chats()
     check_own_template(babizoo, babizoo.conversations("chats", chats), models / "minimind", "<|im_end|>")
 
     # Phi-3's template knows no tools.
@@ -152,7 +162,12 @@ def check_budget(babizoo: Babizoo, sources: list[Row], models: Path) -> None:
     """Check that no row is over max_tokens by the count of AutoTokenizer, and that the longest comes close."""
     limit = 512
     for name, form in [("minimind", "chat"), ("phi-3-mini", "conversation"), ("gpt2", "seq")]:
-        recipe = {"format": form, "max_tokens": limit, "tokenizer": str(models / name), "decontaminate": False}
+        recipe = {
+            "format": form,
+            "max_tokens": limit,
+            "tokenizer": str(models / name),
+            "decontaminate": False,
+        }
         mixture = babizoo.mix("budget", recipe | {"sources": sources}, "--jsonl")
         tokenizer = AutoTokenizer.from_pretrained(models / name)
         rows = read_rows(mixture)
@@ -161,5 +176,9 @@ def check_budget(babizoo: Babizoo, sources: list[Row], models: Path) -> None:
         else:
             texts = [apply_template(tokenizer, row, tokenize=False) for row in rows]
         longest = max(map(len, tokenizer(texts, add_special_tokens=False).input_ids))
-        expect(f"{name}: the longest row, of {longest} tokens, meets the limit", limit - 8 <= longest <= limit, True)
+        expect(
+            f"{name}: the longest row, of {longest} tokens, meets the limit",
+            limit - 8 <= longest <= limit,
+            True,
+        )
         print(f"the longest of {len(rows)} rows has {longest} tokens of {name}")

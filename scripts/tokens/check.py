@@ -98,13 +98,20 @@ def check_containers(babizoo: Babizoo, mixture: Path, model: Path) -> None:
     for row in datasets.load_dataset(str(packed), split="train"):
         ends = numpy.cumsum(row["seq_lengths"])
         for name, start, end in zip(row["id"], [0, *ends], ends, strict=False):
-            unpacked.append({"id": name, "input_ids": row["input_ids"][start:end], "labels": row["labels"][start:end]})
+            unpacked.append(
+                {"id": name, "input_ids": row["input_ids"][start:end], "labels": row["labels"][start:end]}
+            )
     expect("the packed examples", sorted(unpacked, key=str), sorted(examples, key=str))
 
     documents = babizoo.write("documents", "tokenize", mixture, "--tokenizer", model, "--format=megatron")
     index = (documents / "train.idx").read_bytes()
     count = len(examples)
-    header = b"MMIDIDX\0\0" + (1).to_bytes(8, "little") + b"\x08" + numpy.array([count, count + 1], "<u8").tobytes()
+    header = (
+        b"MMIDIDX\0\0"
+        + (1).to_bytes(8, "little")
+        + b"\x08"
+        + numpy.array([count, count + 1], "<u8").tobytes()
+    )
     lengths = numpy.array([len(example["input_ids"]) for example in examples], "<i4")
     offsets = 2 * (numpy.cumsum(lengths, dtype="<i8") - lengths)
     arrays = [lengths, offsets, numpy.arange(count + 1, dtype="<i8")]
@@ -117,25 +124,33 @@ def check_all(babizoo: Babizoo, data: Path, has_all_characters: bool) -> None:
     models = babizoo.scratch / "models"
     with tarfile.open(data.parent / "training" / "tokenizers.tar.gz") as members:
         members.extractall(models, filter="data")
-    corpus = babizoo.write("corpus", "convert", data, data.parent / "zoo", data.parent / "training" / "chats.tar.gz")
+    corpus = babizoo.write(
+        "corpus", "convert", data, data.parent / "zoo", data.parent / "training" / "chats.tar.gz"
+    )
     sources = smallest_sources(corpus)
     recipe = {"size": PROMPTS_PER_DATASET * len(sources), "decontaminate": False}
     mixture = babizoo.mix("mixture", recipe | {"sources": [source | {"weight": 1} for source in sources]})
 
-    texts = [f"{text}." for text in random_texts(1500, seed=1)] + [f".{text}" for text in random_texts(1500, seed=2)]
+    texts = [f"{text}." for text in random_texts(1500, seed=1)] + [
+        f".{text}" for text in random_texts(1500, seed=2)
+    ]
     for name, tokenizer in train_all([row["prompt"] for row in read_rows(mixture)] + texts, models).items():
         (models / name).mkdir()
         tokenizer.save(str(models / name / "tokenizer.json"))
     if has_all_characters:
         texts += all_characters() + [f"{text}." for text in random_texts(50_000, seed=3)]
-    chats = [{"messages": [{"role": "user", "content": t}, {"role": "assistant", "content": "."}]} for t in texts]
+    chats = [
+        {"messages": [{"role": "user", "content": t}, {"role": "assistant", "content": "."}]} for t in texts
+    ]
     sequences = babizoo.conversations("texts", chats)
 
     folders = sorted(models.iterdir())
     for model in folders:
         check_prompts(babizoo, mixture, model)
         check_texts(babizoo, sequences, texts, model)
-    print(f"{len(folders)} tokenizers give the library's ids for {len(sources)} datasets and {len(texts)} texts")
+    print(
+        f"{len(folders)} tokenizers give the library's ids for {len(sources)} datasets and {len(texts)} texts"
+    )
 
     check_seq2seq(babizoo, mixture, models / "t5-small")
     check_containers(babizoo, mixture, models / "minimind")

@@ -83,4 +83,11 @@ def train_all(texts: list[str], shared: Path) -> dict[str, Tokenizer]:
     t5.pre_tokenizer = pre.Metaspace()
 
     tekken = byte_level(texts, TEKKEN_WORD, ["<s>", "</s>"])
-    return {"llama3": llama3, "qwen": qwen, "mistral": mistral, "tekken": tekken, "gemma": gemma, "new-t5": t5}
+    return {
+        "llama3": llama3,
+        "qwen": qwen,
+        "mistral": mistral,
+        "tekken": tekken,
+        "gemma": gemma,
+        "new-t5": t5,
+    }

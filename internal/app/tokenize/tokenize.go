@@ -53,7 +53,7 @@ func (o *Options) complete() error {
 	isMegatron := o.Format == tokenized.Megatron
 	switch {
 	case tokens.IsBuiltIn(o.Tokenizer):
-		return fault.Usagef("--tokenizer must name a model's folder or its tokenizer.json; the built-in ones only count")
+		return fault.Usagef("--tokenizer must be a model's folder or its tokenizer.json; built-in ones only count")
 	case o.Pack < 0 || o.Pack > maxPack:
 		return fault.Usagef("--pack must be between 1 and %d", maxPack)
 	case o.Workers < 0:
@@ -201,7 +201,8 @@ func (j *job) manifest() *corpus.Manifest {
 	m.Files = j.files
 	m.Inputs = []corpus.Input{j.source.asInput}
 	for _, file := range j.model.Files {
-		m.Inputs = append(m.Inputs, corpus.Input{Name: path.Base(file.Location), Bytes: file.Bytes, SHA256: file.SHA256})
+		input := corpus.Input{Name: path.Base(file.Location), Bytes: file.Bytes, SHA256: file.SHA256}
+		m.Inputs = append(m.Inputs, input)
 	}
 	return m
 }

@@ -134,7 +134,7 @@ func (m *Model) parseTemplate(s source) (*chattemplate.Template, error) {
 }
 
 // parsed maps the hash of a tokenizer's text and extras to a weak pointer to it. A job loads its model once for each
-// linearizer, and a large tokenizer takes a second and a hundred megabytes. It is only a cache: no output depends on it.
+// linearizer, and a large tokenizer takes a second and a hundred megabytes. No output depends on this cache.
 var parsed sync.Map
 
 func parseShared(text []byte, extras tokenizer.Extras) (*tokenizer.Tokenizer, error) {

@@ -1,4 +1,4 @@
-// Package pretrained reads a model's folder as transformers saves it, and encodes rows as that model is trained on them.
+// Package pretrained reads a model's folder as transformers saves it, and encodes rows to train that model on.
 package pretrained
 
 import (

@@ -33,7 +33,9 @@ func TestTheTemplateIsFoundAsTransformersFindsIt(t *testing.T) {
 		{"a text", ct.Files{"tokenizer_config.json": `{"chat_template": "C"}`}, "CC"},
 		{"named ones", ct.Files{"tokenizer_config.json": named}, "DT"},
 		{"files come first", ct.Files{
-			"tokenizer_config.json": named, "chat_template.jinja": "F\n", "additional_chat_templates/tool_use.jinja": "G",
+			"tokenizer_config.json":                    named,
+			"chat_template.jinja":                      "F\n",
+			"additional_chat_templates/tool_use.jinja": "G",
 		}, "FG"},
 		{"older special tokens", ct.Files{
 			"chat_template.jinja":     "{{ eos_token }}",

@@ -181,7 +181,7 @@ func (w *jsonWriter) writeText(text string) {
 			continue
 		}
 		for _, unit := range utf16.AppendRune(nil, r) {
-			fmt.Fprintf(w, `\u%04x`, unit)
+			fmt.Fprintf(&w.Builder, `\u%04x`, unit)
 		}
 	}
 }

@@ -71,7 +71,8 @@ func affixTest(has func(text, affix string) bool) method {
 		if args[0].IsList() {
 			affixes = args[0].AsList().Items
 		}
-		return jinja.NewBool(slices.ContainsFunc(affixes, func(affix Value) bool { return has(text, affix.AsString()) }))
+		matches := func(affix Value) bool { return has(text, affix.AsString()) }
+		return jinja.NewBool(slices.ContainsFunc(affixes, matches))
 	}
 }
 

@@ -33,10 +33,13 @@ func TestRendersAsPythonDoes(t *testing.T) {
 		{"dictsort", "{% for k, v in data|dictsort %}{{ k }}{% endfor %}", "Abz"},
 		{"map and list", "{{ data|list|map('upper')|join }}", "ZAB"},
 		{"sequence", "{{ 'a' is sequence }} {{ 1 is not sequence }}", "True True"},
-		{"methods", `{{ 'a b c'.split(' ', 1)[-1].startswith(('x', 'b c')) and '-'.join(' d  e\x1c'.strip().split()) }}`,
+		{"methods",
+			`{{ 'a b c'.split(' ', 1)[-1].startswith(('x', 'b c')) and '-'.join(' d  e\x1c'.strip().split()) }}`,
 			"d-e"},
-		{"a round forgets", "{% set x = 0 %}{% for i in [1, 2] %}{{ x }}{% set x = i %}{{ x }}{% endfor %}{{ x }}", "01020"},
-		{"ranges and macros", "{% macro n(i) %}{{ i }}{% endmacro %}{% for i in range(900, 0, -1) %}{{ n('') }}{% endfor %}" +
+		{"a round forgets", "{% set x = 0 %}{% for i in [1, 2] %}{{ x }}{% set x = i %}{{ x }}{% endfor %}{{ x }}",
+			"01020"},
+		{"ranges and macros", "{% macro n(i) %}{{ i }}{% endmacro %}" +
+			"{% for i in range(900, 0, -1) %}{{ n('') }}{% endfor %}" +
 			"{{ range(2)|list }}{{ range(5, 1, -2)|list }}", "[0, 1][5, 3]"},
 		{"the date is fixed", "{{ strftime_now('%d %b %Y, 1 Jan') }}", "26 Jul 2024, 1 Jan"},
 	}

@@ -85,7 +85,7 @@ func Parse(text []byte, extras Extras) (*Tokenizer, error) {
 	}
 	// Which word is the first depends on offsets in the text before normalization, and we do not track those.
 	if t.preTokenizer.marksFirstWord && len(t.normalizer) > 0 {
-		return nil, fmt.Errorf("pre_tokenizer: %w", unsupported(`Metaspace's prepend_scheme "first" after a normalizer`))
+		return nil, unsupported(`pre_tokenizer: Metaspace's prepend_scheme "first" after a normalizer`)
 	}
 
 	added := mergeAddedTokens(f.AddedTokens, extras)

@@ -12,11 +12,13 @@ import (
 // scripts/tokens/check.py compares this package with Python's library on real tokenizers.
 
 const (
-	letters = `"model": {"type": "BPE", "unk_token": "?", "fuse_unk": true, "merges": ["a b", ["▁", "ab"], "< s", "<s >"],
-		"vocab": {"?": 0, "a": 1, "b": 2, "ab": 3, "▁": 4, "▁ab": 5, " ": 6, "<": 7, "s": 8, ">": 9, "<s": 10, "<s>": 11}}`
+	letters = `"model": {"type": "BPE", "unk_token": "?", "fuse_unk": true,
+		"merges": ["a b", ["▁", "ab"], "< s", "<s >"],
+		"vocab": {"?": 0, "a": 1, "b": 2, "ab": 3, "▁": 4, "▁ab": 5, " ": 6,
+			"<": 7, "s": 8, ">": 9, "<s": 10, "<s>": 11}}`
 	special      = `"added_tokens": [{"id": 11, "content": "<s>", "special": true}]`
-	unigramModel = `"model": {"unk_id": 0, "vocab": [["?", 0], ["a", -3], ["b", -3], ["c", -3], ["ab", -4], ["bc", -3.5],
-		["<s>", 0], ["<", -9], ["s", -9], [">", -9]]}`
+	unigramModel = `"model": {"unk_id": 0, "vocab": [["?", 0], ["a", -3], ["b", -3], ["c", -3], ["ab", -4],
+		["bc", -3.5], ["<s>", 0], ["<", -9], ["s", -9], [">", -9]]}`
 	wordPieces = `"pre_tokenizer": {"type": "BertPreTokenizer"}, "model": {"unk_token": "[UNK]",
 		"continuing_subword_prefix": "##", "max_input_chars_per_word": 9,
 		"vocab": {"[UNK]": 0, "cafe": 1, "##s": 2, "!": 3, "語": 4}}`
@@ -61,8 +63,8 @@ func TestEncode(t *testing.T) {
 		{"a break", []string{letters, special}, Input{Text: "<s><s>", HasSpecial: true, Breaks: []int{4}}, "<s>|<s|>"},
 		{"a mark before each part", []string{letters, special, llama2}, Input{Text: "ab a<s>ab", HasSpecial: true},
 			"▁ab|▁|a|<s>|▁ab"},
-		{"a mark before the first", []string{letters, special, metaspaceFirst}, Input{Text: "ab<s>ab", HasSpecial: true},
-			"▁ab|<s>|ab"},
+		{"a mark before the first", []string{letters, special, metaspaceFirst},
+			Input{Text: "ab<s>ab", HasSpecial: true}, "▁ab|<s>|ab"},
 		{"strips", []string{letters, added(`"lstrip": true, "rstrip": true`)}, Input{Text: "a  ba b"}, "a|ba|b"},
 		{"a single word", []string{letters, added(`"single_word": true`)}, Input{Text: "bba ba"}, "b|b|a| |ba"},
 		{"the best sum", []string{unigramModel}, Input{Text: "abcxxa"}, "a|bc|?|a"},
@@ -123,12 +125,13 @@ func TestWhatIsNotImplementedIsRefusedByName(t *testing.T) {
 		const format = `%s, "pre_tokenizer": {"type": "Split", "behavior": "Isolated", "pattern": {"Regex": %q}}`
 		return fmt.Sprintf(format, letters, regex)
 	}
+	const damagedCharsmap = `, "normalizer": {"type": "Precompiled", "precompiled_charsmap": "/w=="}`
 	tests := map[string]string{
 		"normalizer: Nmt is not":           letters + `, "normalizer": {"type": "Nmt"}`,
-		"pre_tokenizer: Digits is not":     letters + `, "pre_tokenizer": {"type": "Digits", "individual_digits": true}`,
+		"pre_tokenizer: Digits is not":     letters + `, "pre_tokenizer": {"type": "Digits"}`,
 		"post_processor: Roberta":          letters + `, "post_processor": {"type": "RobertaProcessing"}`,
 		`the key "fold" is not`:            letters + `, "normalizer": {"type": "NFC", "fold": true}`,
-		"charsmap is missing or damaged":   letters + `, "normalizer": {"type": "Precompiled", "precompiled_charsmap": "/w=="}`,
+		"charsmap is missing or damaged":   letters + damagedCharsmap,
 		"the syntax at `\\w+`":             splitAt(`\s|\w+`),
 		"the syntax at `$`":                splitAt(`a$`),
 		"the `{1,3}+` in":                  splitAt(`a{1,3}+`),

@@ -8,19 +8,25 @@ import (
 )
 
 func TestUnsoundRows(t *testing.T) {
+	further := &Example{ID: "c", InputIDs: []int{1}, Labels: []int{1}}
 	tests := map[string]func(*Row){
 		"":                              func(*Row) {},
 		"needs an id and a length":      func(r *Row) { r.IDs = r.IDs[:1] },
 		"an example has 0":              func(r *Row) { r.Lengths = []int{0, 3} },
 		"add up to 2, but there are 3":  func(r *Row) { r.Lengths = []int{1, 1} },
-		"is packed to 3":                func(r *Row) { r.Add(&Example{ID: "c", InputIDs: []int{1}, Labels: []int{1}}) },
+		"is packed to 3":                func(r *Row) { r.Add(further) },
 		"2 labels for 3":                func(r *Row) { r.Labels = r.Labels[1:] },
 		"input_ids[0] is 10":            func(r *Row) { r.InputIDs[0] = 10 },
 		"labels[2] is 8, and neither -": func(r *Row) { r.Labels[2] = 8 },
 	}
 	for want, damage := range tests {
 		t.Run(want, func(t *testing.T) {
-			row := &Row{IDs: []string{"a", "b"}, Lengths: []int{2, 1}, InputIDs: []int{7, 8, 9}, Labels: []int{NoLoss, 8, 9}}
+			row := &Row{
+				IDs:      []string{"a", "b"},
+				Lengths:  []int{2, 1},
+				InputIDs: []int{7, 8, 9},
+				Labels:   []int{NoLoss, 8, 9},
+			}
 			damage(row)
 			got := Settings{VocabularySize: 10, Pack: 3}.check(row)
 			if !strings.Contains(got, want) || want == "" && got != "" {

@@ -43,7 +43,8 @@ func Tokenizer(t testing.TB) []byte {
 	for _, token := range []string{Open, Close, EOS} {
 		added = append(added, map[string]any{"id": len(vocabulary) + len(added), "content": token, "special": true})
 	}
-	model := map[string]any{"type": "BPE", "vocab": vocabulary, "merges": []string{"t h", "th e"}, "byte_fallback": true}
+	merges := []string{"t h", "th e"}
+	model := map[string]any{"type": "BPE", "vocab": vocabulary, "merges": merges, "byte_fallback": true}
 	return marshal(t, map[string]any{"added_tokens": added, "model": model})
 }
 
