@@ -166,6 +166,8 @@ prompt_completion: true
 instruction: user
 tags: false
 max_tokens: 64
+tokenizer: model
+chat_template: own.jinja
 unsupported: drop
 validation: 0.02
 exclude: ids.txt

@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def prepare(folder: Path, binary: Path, data: Path) -> None:
-    """Make folder look like the checkout of a reader who has built babizoo, and has the archives and a model."""
+    """Make folder look like the checkout of a reader who has the binary, the archives and a model."""
     tracked = subprocess.check_output(["git", "ls-tree", "--name-only", "HEAD"], cwd=ROOT, text=True)
     for name in tracked.split():
         (folder / name).symlink_to(ROOT / name)

@@ -58,7 +58,8 @@ def main() -> None:
     split = pre_tokenizers.BertPreTokenizer().pre_tokenize_str
     print_class("bert_punctuation", (c for c in CHARACTERS if len(split(f"a{c}a")) == 3))
 
-    # Python 3.12 has the Unicode of Go 1.26, so these are the capitals that Go lacks. Each is followed by its small.
+    # Python 3.12 has the Unicode of Go 1.26, so these are the capitals that Go lacks.
+    # Each is followed by its small letter.
     lower = normalizers.Lowercase().normalize_str
     for character in CHARACTERS:
         if lower(character) != character.lower():

@@ -16,7 +16,7 @@ TODAY = datetime(2024, 7, 26)
 
 
 def invented_chats() -> list[Row]:
-    """Return chats with what the public ones lack: reasoning, weights, and arguments that are hard to write."""
+    """Return chats with what the public ones lack: reasoning, weights and awkward arguments."""
     place = {"type": "string", "description": "A town, such as <Zürich> & 'Bern'", "enum": ["b", "A"]}
     depth = {"type": "number", "description": "Metres", "default": 2.0}
     parameters = {"type": "object", "properties": {"place": place, "Depth": depth}, "required": ["place"]}
@@ -131,7 +131,7 @@ def check_loss_is_on_replies(name: str, chat: Row, runs: list[str], text: str) -
 
 
 def with_spaced_arguments(row: Row) -> Row:
-    """Return a chat whose arguments read the same whether a template copies their text or writes them anew."""
+    """Return a chat whose arguments read the same whether a template copies or rewrites them."""
     messages = as_stored(row)
     for message in messages:
         for call in message.get("tool_calls") or []:
@@ -159,7 +159,7 @@ def check_chats(babizoo: Babizoo, corpus: Path, models: Path) -> None:
 
 
 def check_budget(babizoo: Babizoo, sources: list[Row], models: Path) -> None:
-    """Check that no row is over max_tokens by the count of AutoTokenizer, and that the longest comes close."""
+    """Check that no row is over max_tokens by AutoTokenizer's count, and that the longest is close."""
     limit = 512
     for name, form in [("minimind", "chat"), ("phi-3-mini", "conversation"), ("gpt2", "seq")]:
         recipe = {

@@ -21,7 +21,7 @@ PROMPTS_PER_DATASET = 40
 
 
 def smallest_sources(corpus: Path) -> list[Row]:
-    """Return a source for each dataset: the smallest of its splits that have enough records, or else its largest."""
+    """Return a source for each dataset: its smallest split with enough records, or else its largest."""
     splits: dict[str, list[Row]] = {}
     for file in json.loads((corpus / "manifest.json").read_text())["files"]:
         if file["kind"] == "records":
@@ -54,7 +54,7 @@ def check_prompts(babizoo: Babizoo, mixture: Path, model: Path) -> None:
         is_closed = encoding.special_tokens_mask[-1] == 1
         expect(name, (tokens["id"], ids if is_closed else ids[:-1]), (row["id"], encoding.ids))
 
-        # Loss begins with the first token that ends past the prompt, or with a bare space that T5 has before that.
+        # Loss begins with the first token that ends past the prompt, or with T5's bare space before it.
         ends = [end for _, end in encoding.offsets]
         first = next((i for i, end in enumerate(ends) if end > len(row["prompt"])), len(ids) - 1)
         if "t5" in model.name and encoding.tokens[first - 1] == "▁":
