@@ -1,7 +1,6 @@
 package table
 
 import (
-	"bytes"
 	"slices"
 	"unsafe"
 
@@ -31,6 +30,27 @@ type storedColumn struct {
 	index     int // among the file's columns
 	nextLevel int
 	nextValue int
+	// spare is memory for the lists of texts to come.
+	spare []string
+}
+
+// spareTexts is how many items of lists are allocated at once. A row that is kept holds on to as many.
+const spareTexts = 256
+
+// takeTexts returns the column's next values as a new list. Most turns have such a list, so many share an allocation.
+func (c *storedColumn) takeTexts(count int) []string {
+	if len(c.spare) < count {
+		c.spare = make([]string, max(count, spareTexts))
+	}
+	list := c.spare[:count:count]
+	c.spare = c.spare[count:]
+
+	for i := range list {
+		list[i] = c.Texts[c.nextValue+i]
+	}
+	c.nextLevel += count
+	c.nextValue += count
+	return list
 }
 
 func newStoredLeaf(n *shape.Node, at depth, column int) *storedNode {
@@ -90,11 +110,9 @@ func (s *storedNode) read(p unsafe.Pointer) {
 		s.readList(p)
 		return
 	case shape.String:
-		// No copy is needed: nothing changes or reuses the bytes of a decoded text.
-		text := column.Texts[column.nextValue]
-		*(*string)(p) = unsafe.String(unsafe.SliceData(text), len(text))
+		*(*string)(p) = column.Texts[column.nextValue]
 	case shape.JSON:
-		*(*[]byte)(p) = bytes.Clone(column.Texts[column.nextValue])
+		*(*[]byte)(p) = []byte(column.Texts[column.nextValue])
 	case shape.Int:
 		*(*int)(p) = int(column.Ints[column.nextValue])
 	case shape.Float:
@@ -132,6 +150,10 @@ func (s *storedNode) readList(p unsafe.Pointer) {
 	}
 
 	length := items.countItems()
+	if items.node.Kind == shape.String {
+		*(*[]string)(p) = items.first.takeTexts(length)
+		return
+	}
 	s.node.MakeList(p, length)
 	for i := range length {
 		items.read(s.node.Item(p, i))

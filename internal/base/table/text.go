@@ -62,7 +62,7 @@ func checkGroupText(group *file.RowGroupReader, rowsBefore int64) error {
 			if def < leaf.MaxDefinitionLevel() { // a null
 				continue
 			}
-			if !utf8.Valid(texts[0]) {
+			if !utf8.ValidString(texts[0]) {
 				return &InvalidTextError{Column: leaf.Path(), Row: row}
 			}
 			texts = texts[1:]

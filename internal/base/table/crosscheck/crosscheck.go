@@ -88,7 +88,7 @@ func compareChunk(group *file.RowGroupReader, second *reader.ParquetReader, colu
 func hasValue(column *arrowfile.Column, index int, value any) bool {
 	switch value := value.(type) {
 	case string:
-		return value == string(column.Texts[index])
+		return value == column.Texts[index]
 	case int64:
 		return value == column.Ints[index]
 	case float64:
