@@ -3,6 +3,7 @@ package spill
 import (
 	"bufio"
 	"encoding/binary"
+	"errors"
 	"io"
 	"slices"
 
@@ -10,15 +11,16 @@ import (
 )
 
 // A run is a sorted sequence of entries, compressed with S2. Each entry is a header and then its value. The header
-// has four little-endian words: those of the key, and the length of the value.
-const headerBytes = 32
+// is four varints: for each word of the key the bits in which it differs from the key before, and the value's length.
+const maxHeaderBytes = 4 * binary.MaxVarintLen64
 
 // runWriter appends a run to a file. It starts no goroutine, so after an error it can simply be dropped.
 type runWriter struct {
-	file   *tempFile
-	start  int64
-	out    *s2.Writer
-	header [headerBytes]byte
+	file     *tempFile
+	start    int64
+	out      *s2.Writer
+	header   [maxHeaderBytes]byte
+	previous Key
 }
 
 func newRunWriter(file *tempFile) *runWriter {
@@ -31,10 +33,11 @@ func newRunWriter(file *tempFile) *runWriter {
 
 func (w *runWriter) write(key Key, value []byte) error {
 	header := w.header[:0]
-	for _, word := range key {
-		header = binary.LittleEndian.AppendUint64(header, word)
+	for i, word := range key {
+		header = binary.AppendUvarint(header, word^w.previous[i])
 	}
-	header = binary.LittleEndian.AppendUint64(header, uint64(len(value)))
+	header = binary.AppendUvarint(header, uint64(len(value)))
+	w.previous = key
 
 	if _, err := w.out.Write(header); err != nil {
 		return err
@@ -54,8 +57,7 @@ func (w *runWriter) close() (byteRange, error) {
 // runReader reads a run. It reads headers and values in separate steps, so that a merge needs to hold only one value
 // at a time. A value can be huge.
 type runReader struct {
-	in     *bufio.Reader
-	header [headerBytes]byte
+	in *bufio.Reader
 
 	// From the header that was read last.
 	key        Key
@@ -69,14 +71,22 @@ func newRunReader(file *tempFile, run byteRange) *runReader {
 
 // readHeader moves to the next entry. It returns io.EOF at the end of the run.
 func (r *runReader) readHeader() error {
-	if _, err := io.ReadFull(r.in, r.header[:]); err != nil {
+	header, err := r.in.Peek(maxHeaderBytes)
+	isNearEnd := errors.Is(err, io.EOF) && len(header) > 0
+	if err != nil && !isNearEnd {
 		return err
 	}
+
+	used := 0
 	for i := range r.key {
-		r.key[i] = binary.LittleEndian.Uint64(r.header[8*i:])
+		difference, size := binary.Uvarint(header[used:])
+		r.key[i] ^= difference
+		used += size
 	}
-	r.valueBytes = int(binary.LittleEndian.Uint64(r.header[8*len(r.key):]))
-	return nil
+	length, size := binary.Uvarint(header[used:])
+	r.valueBytes = int(length)
+	_, err = r.in.Discard(used + size)
+	return err
 }
 
 // readValue returns the current entry's value, in the buffer if that is large enough.

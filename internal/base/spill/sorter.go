@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	defaultRunBytes = 48 << 20
+	defaultRunBytes = 32 << 20
 	defaultFanIn    = 256
 	// entryBytes is the size of the type entry.
 	entryBytes = 40
@@ -32,7 +32,7 @@ func (k *Key) compare(other *Key) int {
 	return cmp.Compare(k[2], other[2])
 }
 
-// entry is an entry in memory. Its value is Sorter.values[start:end].
+// entry is an entry in memory. Its value is values[start:end] of its unsortedRun.
 type entry struct {
 	key   Key
 	start int
@@ -42,20 +42,59 @@ type entry struct {
 // visitFunc is given entries in order. The value is only valid until it returns.
 type visitFunc = func(key Key, value []byte) error
 
+// unsortedRun is entries in memory.
+type unsortedRun struct {
+	entries []entry
+	values  []byte
+}
+
+func (r *unsortedRun) add(key Key, value []byte) {
+	start := len(r.values)
+	r.values = append(withRoom(r.values, len(value)), value...)
+	r.entries = append(withRoom(r.entries, 1), entry{key: key, start: start, end: len(r.values)})
+}
+
+func (r *unsortedRun) bytes() int { return len(r.values) + entryBytes*len(r.entries) }
+
+// visitSorted sorts the entries, and visits them.
+func (r *unsortedRun) visitSorted(visit visitFunc) error {
+	sortEntries(r.entries)
+	for _, e := range r.entries {
+		if err := visit(e.key, r.values[e.start:e.end]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withRoom doubles a slice that has no room for more items. append grows a large one by only a quarter, and so copies
+// it again and again.
+func withRoom[T any](items []T, more int) []T {
+	if cap(items)-len(items) >= more {
+		return items
+	}
+	return slices.Grow(items, max(more, len(items)))
+}
+
 // Sorter sorts entries by key. It collects them in memory, writes them out as a sorted run whenever that is full, and
 // merges the runs at the end. The zero value is ready to use, and the caller must close it.
 type Sorter struct {
 	// Folder takes the file; "" means $TMPDIR.
 	Folder string
 
-	mutex   sync.Mutex
-	entries []entry
-	values  []byte
-	file    *tempFile // nil until the first run is written
-	runs    []byteRange
+	mutex sync.Mutex
+	open  unsortedRun
+
+	// A full run is sorted and written by a goroutine of its own, so that Add can go on. Until writing is done, that
+	// goroutine owns the fields below.
+	writing  sync.WaitGroup
+	full     unsortedRun
+	file     *tempFile // nil until the first run is written
+	runs     []byteRange
+	writeErr error
 
 	// Tests lower these limits. 0 means the default.
-	runBytes int // how much memory the entries may take
+	runBytes int // how much memory a run may take
 	fanIn    int // how many runs are merged at once
 }
 
@@ -64,15 +103,11 @@ func (s *Sorter) Add(key Key, value []byte) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 
-	start := len(s.values)
-	s.values = append(s.values, value...)
-	s.entries = append(s.entries, entry{key: key, start: start, end: len(s.values)})
-
-	used := len(s.values) + entryBytes*len(s.entries)
-	if used < cmp.Or(s.runBytes, defaultRunBytes) {
+	s.open.add(key, value)
+	if s.open.bytes() < cmp.Or(s.runBytes, defaultRunBytes) {
 		return nil
 	}
-	return s.flush()
+	return s.startWriting()
 }
 
 // Each calls visit with all entries in order, and stops at the first error. A value is only valid until visit
@@ -81,14 +116,15 @@ func (s *Sorter) Each(ctx context.Context, visit func(key Key, value []byte) err
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	if err := s.awaitWriting(); err != nil {
+		return err
+	}
 	if s.runs == nil {
-		return s.visitMemory(visit)
+		return s.open.visitSorted(visit)
 	}
 
-	if len(s.entries) > 0 {
-		if err := s.flush(); err != nil {
-			return err
-		}
+	if err := s.writeRun(&s.open); err != nil {
+		return err
 	}
 	s.freeMemory()
 	if err := s.reduceRuns(ctx); err != nil {
@@ -99,30 +135,39 @@ func (s *Sorter) Each(ctx context.Context, visit func(key Key, value []byte) err
 
 // Close frees the memory and the file. It may be called more than once.
 func (s *Sorter) Close() {
+	s.writing.Wait()
 	s.freeMemory()
 	s.file.close()
 	s.file = nil
 	s.runs = nil
+	s.writeErr = nil
 }
 
 func (s *Sorter) freeMemory() {
-	s.entries = nil
-	s.values = nil
+	s.open = unsortedRun{}
+	s.full = unsortedRun{}
 }
 
-// visitMemory sorts and visits the entries that are in memory.
-func (s *Sorter) visitMemory(visit visitFunc) error {
-	slices.SortFunc(s.entries, func(a, b entry) int { return a.key.compare(&b.key) })
-	for _, e := range s.entries {
-		if err := visit(e.key, s.values[e.start:e.end]); err != nil {
-			return err
-		}
+// startWriting hands the open run to a goroutine, and goes on in the memory of the run before.
+func (s *Sorter) startWriting() error {
+	if err := s.awaitWriting(); err != nil {
+		return err
 	}
+	s.open, s.full = s.full, s.open
+	s.writing.Go(func() { s.writeErr = s.writeRun(&s.full) })
 	return nil
 }
 
-// flush moves the entries that are in memory to a new run.
-func (s *Sorter) flush() error {
+func (s *Sorter) awaitWriting() error {
+	s.writing.Wait()
+	return s.writeErr
+}
+
+// writeRun moves any entries to a new run in the file.
+func (s *Sorter) writeRun(r *unsortedRun) error {
+	if len(r.entries) == 0 {
+		return nil
+	}
 	if s.file == nil {
 		file, err := newTempFile(s.Folder)
 		if err != nil {
@@ -132,7 +177,7 @@ func (s *Sorter) flush() error {
 	}
 
 	out := newRunWriter(s.file)
-	if err := s.visitMemory(out.write); err != nil {
+	if err := r.visitSorted(out.write); err != nil {
 		return err
 	}
 	run, err := out.close()
@@ -141,8 +186,8 @@ func (s *Sorter) flush() error {
 	}
 
 	s.runs = append(s.runs, run)
-	s.entries = s.entries[:0]
-	s.values = s.values[:0]
+	r.entries = r.entries[:0]
+	r.values = r.values[:0]
 	return nil
 }
 
