@@ -1,9 +1,7 @@
 package mixture
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/textlist"
@@ -15,26 +13,19 @@ import (
 
 // heldOut is data that must stay out of the train split: the test data, or the records of the validation split.
 type heldOut struct {
-	// hashes is sorted, which takes much less memory than a map. Of equal ones, that of the first id comes first.
-	hashes []heldOutHash
+	hashes *hashTable
 	ids    []textlist.List // of each shard
 	// index is nil unless the recipe matches loosely.
 	index *loose.Index
 }
 
-// heldOutHash is the fingerprint of a record or a question, with the place of its id.
-type heldOutHash struct {
-	fingerprint.Hash
-	shard, id uint32
-}
-
 // find returns the id of the first record or question that has the fingerprint.
 func (h *heldOut) find(hash fingerprint.Hash) (id string, found bool) {
-	i, found := slices.BinarySearchFunc(h.hashes, hash, heldOutHash.Compare)
+	first, found := h.hashes.find(hash)
 	if !found {
 		return "", false
 	}
-	return h.ids[h.hashes[i].shard].At(int(h.hashes[i].id)), true
+	return h.ids[first.shard].At(int(first.id)), true
 }
 
 // heldOutReading says which data to hold out.
@@ -72,28 +63,18 @@ func (m *mixer) readHeldOut(ctx context.Context, reading heldOutReading, progres
 }
 
 func (m *mixer) joinHeldOut(shards []*heldOutShard) *heldOut {
-	size := 0
-	for _, s := range shards {
-		size += len(s.hashes)
-	}
-
-	all := &heldOut{hashes: make([]heldOutHash, 0, size)}
+	all := new(heldOut)
+	var hashes [][]heldOutHash
 	var parts []*loose.Part
 	for i, s := range shards {
-		for _, hash := range s.hashes {
-			hash.shard = uint32(i)
-			all.hashes = append(all.hashes, hash)
+		for j := range s.hashes {
+			s.hashes[j].shard = uint32(i)
 		}
-		s.hashes = nil
+		hashes = append(hashes, s.hashes)
 		all.ids = append(all.ids, s.ids)
 		parts = append(parts, s.part)
 	}
-	slices.SortFunc(all.hashes, func(a, b heldOutHash) int {
-		if a.Hash != b.Hash {
-			return a.Compare(b.Hash)
-		}
-		return cmp.Or(cmp.Compare(a.shard, b.shard), cmp.Compare(a.id, b.id))
-	})
+	all.hashes = newHashTable(hashes)
 
 	if m.recipe.isLoose() {
 		all.index = loose.Join(loose.Options{}, parts...)

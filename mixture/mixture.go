@@ -30,7 +30,7 @@ type Options struct {
 	// Shards is the number of the train split's files, which differ by one row at most; 0 means one for each 256 MiB
 	// of text.
 	Shards int
-	// Workers is how many of the corpora's shards are read at once; 0 means one per CPU, as far as memory allows.
+	// Workers is how many goroutines read and write rows; 0 means one per CPU, as far as memory allows.
 	Workers int
 	// WorkDir is a folder for the unfinished shards, which otherwise lie in the output folder, and for the files that
 	// the shuffle goes through.
@@ -42,6 +42,9 @@ type Options struct {
 	// Progress, if set, is told how far the planning is, and then the writing, in bytes of the corpora.
 	// It is called from one goroutine at a time.
 	Progress func(done, total int64)
+
+	// cacheBytes lets a test lower maxCacheBytes.
+	cacheBytes int64
 }
 
 // Mix writes the recipe's mixture to the folder out, and returns its plan. It sorts through files under
@@ -76,13 +79,17 @@ func Mix(ctx context.Context, r *Recipe, out string, o Options) (*Plan, error) {
 	return m.plan, nil
 }
 
-// mixer holds the state of one call of Mix, which reads the sources twice:
+// maxCacheBytes limits the compressed file of the surveyed rows, since a small mixture may be drawn from huge corpora.
+// The shards whose rows do not fit are read a second time.
+const maxCacheBytes = 1 << 30
+
+// mixer holds the state of one call of Mix, which has these steps:
 //
-//  1. survey reads every example, and keeps a few numbers about each one that may be drawn.
+//  1. survey makes every row and puts it in the cache. It keeps a few numbers about each one that may be drawn.
 //  2. setQuotas decides how much each source gives.
 //  3. draw shuffles each source, and takes its quota. The plan is then complete.
 //  4. interleave gives each drawn example its position in the mixture.
-//  5. write reads the sources again, and sorts the drawn rows by position.
+//  5. write takes the drawn rows from the cache, and puts them in the order of their positions.
 //
 // A validation split is chosen after step 2. Its records are then held out as the test data is, and both steps are
 // taken again.
@@ -104,7 +111,10 @@ type mixer struct {
 	files     []inputFile
 	excluded  *exclusion.List // may be nil
 	tokenizer *tokens.Counter
-	dropped   *dropLog
+	rowType   rowType
+	// dropped and cache are nil in a dry run.
+	dropped *dropLog
+	cache   *spill.Cache
 	// emptySource is the error for the first source that has nothing to draw.
 	emptySource error
 }
@@ -113,6 +123,7 @@ type mixer struct {
 func newMixer(ctx context.Context, r *Recipe, o Options) (*mixer, error) {
 	m := &mixer{options: o, recipe: *r, plan: &Plan{}}
 	m.recipe.Format = cmp.Or(r.Format, formatSeq)
+	m.rowType = rowTypeOf(&m.recipe)
 
 	if err := m.loadTokenizer(ctx); err != nil {
 		return nil, err
@@ -198,6 +209,8 @@ func (m *mixer) run(ctx context.Context, folder *publish.Folder) error {
 	if !m.options.DryRun {
 		m.dropped = &dropLog{sorter: m.newSorter()}
 		defer m.dropped.clear()
+		m.cache = spill.NewCache(m.sortFolder(), cmp.Or(m.options.cacheBytes, maxCacheBytes))
+		defer m.cache.Close()
 	}
 
 	if err := m.makePlan(ctx, drawn); err != nil {

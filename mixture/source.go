@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/spill"
 	"github.com/babizoo/babizoo/internal/data/input"
 	"github.com/babizoo/babizoo/linearize"
 )
@@ -43,6 +44,8 @@ type sourceShard struct {
 	index int
 	// part is its place in the index of the sources, if there is one.
 	part int
+	// cached has all its rows, packed, unless it is lost. It is nil in a dry run.
+	cached *spill.Sequence
 }
 
 // addSource opens the corpus of one of the recipe's sources, and selects its shards.

@@ -14,12 +14,15 @@ import (
 // survey reads every example of every source, and adds those that may be drawn to found. It counts and logs the
 // others, and sets each source's size.
 func (m *mixer) survey(ctx context.Context, f *filters, found *candidates, progress *progress) error {
+	if m.cache != nil {
+		m.cache.Close() // An earlier survey's rows are no longer needed.
+	}
 	surveyShard := func(ctx context.Context, s *sourceShard) (map[string]int64, error) {
 		surveyor, err := m.newSurveyor(s, f, found)
 		if err != nil {
 			return nil, err
 		}
-		if err := s.eachRecord(ctx, surveyor.addRecord); err != nil {
+		if err := surveyor.run(ctx); err != nil {
 			return nil, err
 		}
 		progress.add(s.Bytes)
@@ -44,6 +47,7 @@ type surveyor struct {
 	tokenizer *tokens.Counter
 	shard     *sourceShard
 	rows      *rowMaker
+	rowType   rowType
 	screen    *screen
 	found     *candidates
 	log       *dropLog
@@ -59,7 +63,9 @@ type surveyor struct {
 	// omitted counts the examples that the linearizer has left out, and omittedErr is any failure to log them.
 	omitted    uint64
 	omittedErr error
-	encoded    []byte
+	// encoded and packed are buffers, for a candidate and for a row.
+	encoded []byte
+	packed  []byte
 }
 
 func (m *mixer) newSurveyor(shard *sourceShard, f *filters, found *candidates) (*surveyor, error) {
@@ -71,6 +77,7 @@ func (m *mixer) newSurveyor(shard *sourceShard, f *filters, found *candidates) (
 		recipe:         &m.recipe,
 		tokenizer:      m.tokenizer,
 		shard:          shard,
+		rowType:        m.rowType,
 		screen:         screen,
 		found:          found,
 		log:            m.dropped,
@@ -79,7 +86,20 @@ func (m *mixer) newSurveyor(shard *sourceShard, f *filters, found *candidates) (
 	}
 	linearizer := shard.source.linearizer.WithTally(&s.budget).WithOmitted(s.addOmitted)
 	s.rows = newRowMaker(&m.recipe, linearizer, shard.source.Name)
+	if m.cache != nil {
+		shard.cached = m.cache.NewSequence()
+	}
 	return s, nil
+}
+
+func (s *surveyor) run(ctx context.Context) error {
+	if err := s.shard.eachRecord(ctx, s.addRecord); err != nil {
+		return err
+	}
+	if s.shard.cached == nil {
+		return nil
+	}
+	return s.shard.cached.Finish()
 }
 
 func (s *surveyor) addRecord(record *unified.Record) error {
@@ -112,6 +132,9 @@ func (s *surveyor) addRow(r *row) error {
 	budget := s.budget
 	s.budget = linearize.Tally{}
 
+	if err := s.cacheRow(r); err != nil {
+		return err
+	}
 	if s.validationRows[ref] {
 		return nil
 	}
@@ -129,6 +152,14 @@ func (s *surveyor) addRow(r *row) error {
 	counts.shortened = budget.Shortened
 	counts.lostSupport = budget.LostSupport
 	return s.addCandidate(r, candidate{ref: ref, counts: counts})
+}
+
+func (s *surveyor) cacheRow(r *row) error {
+	if s.shard.cached == nil || s.shard.cached.IsLost() {
+		return nil
+	}
+	s.packed = s.rowType.pack(s.packed[:0], r)
+	return s.shard.cached.Add(s.packed)
 }
 
 func (s *surveyor) addCandidate(r *row, c candidate) error {

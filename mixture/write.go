@@ -7,61 +7,30 @@ import (
 	"io"
 	"sync/atomic"
 
-	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/parallel"
-	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/internal/base/spill"
 	"github.com/babizoo/babizoo/internal/data/mixed"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/unified"
 )
 
-// rowType describes T, the type in which a mixture's rows are stored.
-type rowType[T any] struct {
-	// of returns a row as a T.
-	of func(*row) *T
-	// unused lists the fields of T that get no column, and columns describes the others.
-	unused  []string
-	columns *shape.Node
-}
-
-func newRowType[T any](of func(*row) *T, unused ...string) rowType[T] {
-	return rowType[T]{of: of, unused: unused, columns: shape.Of[T]().Without(unused...)}
-}
-
-// write reads the sources again, sorts the drawn rows by their positions, and publishes them.
+// write puts the drawn rows in the order of their positions, and publishes them.
 func (m *mixer) write(ctx context.Context, positions *spill.Lists, folder *publish.Folder) error {
-	switch m.recipe.Format {
-	case formatChat:
-		unused := []string{"prompt", "completion"}
-		if m.recipe.PromptCompletion {
-			unused = []string{"messages"}
-		}
-		chats := newRowType(func(r *row) *corpus.MixedChat { return &r.chat }, unused...)
-		return writeAs(ctx, m, chats, positions, folder)
-	case formatConversation:
-		conversations := newRowType(func(r *row) *corpus.MixedConversation { return &r.conversation })
-		return writeAs(ctx, m, conversations, positions, folder)
-	}
-	examples := newRowType(func(r *row) *corpus.MixedExample { return &r.example })
-	return writeAs(ctx, m, examples, positions, folder)
-}
-
-func writeAs[T any](ctx context.Context, m *mixer, t rowType[T], positions *spill.Lists, folder *publish.Folder) error {
 	dropped, err := m.dropped.stage(ctx, folder)
 	if err != nil {
 		return err
 	}
 
-	sorted := m.newSorter()
-	defer sorted.Close()
-
-	splits, err := sortRows(ctx, m, t, positions, sorted)
+	rows := spill.NewScatter(m.sortFolder(), m.plan.Rows+m.plan.Validation)
+	defer rows.Close()
+	shards, err := m.scatterRows(ctx, positions, rows)
 	if err != nil {
 		return err
 	}
-	shards := shardWriter[T]{folder: folder, rowType: t, isJSONL: m.options.JSONL, splits: splits}
-	files, err := shards.writeAll(ctx, sorted)
+	m.cache.Close() // This frees its disk space for the shards.
+
+	w := shardWriter{folder: folder, rowType: m.rowType, fileFormat: m.fileFormat(), shards: shards}
+	files, err := w.writeAll(ctx, m.options.Workers, rows)
 	if err != nil {
 		return err
 	}
@@ -72,45 +41,31 @@ func writeAs[T any](ctx context.Context, m *mixer, t rowType[T], positions *spil
 	}
 	card := &publish.Card{Details: "## Plan\n\n" + m.plan.markdown()}
 	if m.options.JSONL {
-		card.Columns = mixed.JSONLColumns(t.columns)
+		card.Columns = mixed.JSONLColumns(m.rowType.columns())
 	}
 	return folder.Finish(ctx, manifest, card)
 }
 
-// splitLayouts returns the shards of each split, given the splits' sizes in bytes.
-func (m *mixer) splitLayouts(trainSize, validationSize int64) []splitLayout {
-	train := newSplitLayout(trainSplit, m.plan.Rows, trainSize)
-	if m.options.Shards > 0 {
-		train.shards = int64(m.options.Shards)
-	}
-	if m.plan.Validation == 0 {
-		return []splitLayout{train}
-	}
-	return []splitLayout{train, newSplitLayout(validationSplit, m.plan.Validation, validationSize)}
-}
-
-// sortRows adds each row of the mixture to sorted, packed and with its position as the key. It returns the shards that
-// they need.
-func sortRows[T any](
-	ctx context.Context, m *mixer, t rowType[T], positions *spill.Lists, sorted *spill.Sorter,
-) ([]splitLayout, error) {
+// scatterRows adds each row of the mixture to rows, packed. It returns the shards that they need.
+func (m *mixer) scatterRows(ctx context.Context, positions *spill.Lists, rows *spill.Scatter) ([]shardLayout, error) {
 	progress := m.newProgress(1)
-	var trainSize, validationSize atomic.Int64
+	var trainBytes, validationBytes atomic.Int64
 	err := parallel.Each(ctx, m.options.Workers, m.sourceShards, func(ctx context.Context, s *sourceShard) error {
-		defer progress.add(s.Bytes)
-
-		var packed []byte
-		return m.eachDrawnRow(ctx, s, positions, func(r *row, position uint64) error {
-			packed = shape.Pack(t.columns, packed[:0], t.of(r))
-			size := &trainSize
-			if position >= uint64(m.plan.Rows) {
-				size = &validationSize
+		var inTrain, inValidation int64
+		err := m.eachDrawnRow(ctx, s, positions, func(packed []byte, position int64) error {
+			if position < m.plan.Rows {
+				inTrain += int64(len(packed))
+			} else {
+				inValidation += int64(len(packed))
 			}
-			size.Add(int64(len(packed)))
-			return sorted.Add(spill.Key{position}, packed)
+			return rows.Add(position, packed)
 		})
+		trainBytes.Add(inTrain)
+		validationBytes.Add(inValidation)
+		progress.add(s.Bytes)
+		return err
 	})
-	return m.splitLayouts(trainSize.Load(), validationSize.Load()), err
+	return m.layOutShards(trainBytes.Load(), validationBytes.Load()), err
 }
 
 // errNoMoreDrawn stops the reading of a shard after its last drawn row.
@@ -118,44 +73,54 @@ var errNoMoreDrawn = errors.New("no further row of the shard was drawn")
 
 // eachDrawnRow calls visit for each row of a shard, once for each position that the row has in the mixture.
 func (m *mixer) eachDrawnRow(
-	ctx context.Context, s *sourceShard, positions *spill.Lists, visit func(r *row, position uint64) error,
+	ctx context.Context, s *sourceShard, positions *spill.Lists, visit func(packed []byte, position int64) error,
 ) error {
 	p := rowPicker{nextItem: positions.Read(s.index), visit: visit}
-	err := p.pickFrom(ctx, s, newRowMaker(&m.recipe, s.source.linearizer, s.source.Name))
+	err := p.advance()
+	if err == nil {
+		err = m.eachPackedRow(ctx, s, p.offer)
+	}
 	if errors.Is(err, errNoMoreDrawn) {
 		return nil
 	}
-	return err
-}
-
-// rowPicker goes through a shard's rows and its list of positions side by side.
-type rowPicker struct {
-	nextItem func() (spill.Pair, error)
-	visit    func(r *row, position uint64) error
-
-	// number is that of the shard's next row.
-	number uint64
-	// wanted is the number of the next drawn row, and position is where it goes.
-	wanted   uint64
-	position uint64
-}
-
-// pickFrom returns errNoMoreDrawn once it has visited all the drawn rows.
-func (p *rowPicker) pickFrom(ctx context.Context, s *sourceShard, rows *rowMaker) error {
-	if err := p.advance(); err != nil {
-		return err
-	}
-	err := s.eachRecord(ctx, func(record *unified.Record) error { return rows.each(record, p.offer) })
 	if err != nil {
 		return err
 	}
 	return fmt.Errorf("%s has fewer examples than it had for the plan", s.Path)
 }
 
-// offer takes the shard's next row.
-func (p *rowPicker) offer(r *row) error {
+// eachPackedRow calls visit for each row of a shard. If the cache had no room for them, it makes them again.
+func (m *mixer) eachPackedRow(ctx context.Context, s *sourceShard, visit func(packed []byte) error) error {
+	if !s.cached.IsLost() {
+		return s.cached.Each(ctx, visit)
+	}
+
+	rows := newRowMaker(&m.recipe, s.source.linearizer, s.source.Name)
+	var packed []byte
+	return s.eachRecord(ctx, func(record *unified.Record) error {
+		return rows.each(record, func(r *row) error {
+			packed = m.rowType.pack(packed[:0], r)
+			return visit(packed)
+		})
+	})
+}
+
+// rowPicker goes through a shard's rows and its list of positions side by side.
+type rowPicker struct {
+	nextItem func() (spill.Pair, error)
+	visit    func(packed []byte, position int64) error
+
+	// number is that of the shard's next row.
+	number uint64
+	// wanted is the number of the next drawn row, and position is where it goes.
+	wanted   uint64
+	position int64
+}
+
+// offer takes the shard's next row. It returns errNoMoreDrawn once it has visited all the drawn rows.
+func (p *rowPicker) offer(packed []byte) error {
 	for p.wanted == p.number {
-		if err := p.visit(r, p.position); err != nil {
+		if err := p.visit(packed, p.position); err != nil {
 			return err
 		}
 		if err := p.advance(); err != nil {
@@ -176,6 +141,6 @@ func (p *rowPicker) advance() error {
 		return err
 	}
 	p.wanted = item[0]
-	p.position = item[1]
+	p.position = int64(item[1])
 	return nil
 }

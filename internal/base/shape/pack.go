@@ -62,6 +62,11 @@ func Unpack[T any](n *Node, packed []byte, row *T) {
 	n.unpack(string(packed), unsafe.Pointer(row))
 }
 
+// UnpackInPlace is Unpack without the copy. The row's strings are only valid as long as packed does not change.
+func UnpackInPlace[T any](n *Node, packed []byte, row *T) {
+	n.unpack(unsafe.String(unsafe.SliceData(packed), len(packed)), unsafe.Pointer(row))
+}
+
 // unpack stores the value at the start of packed at p, and returns the rest.
 func (n *Node) unpack(packed string, p unsafe.Pointer) string {
 	if n.Kind == Struct {

@@ -45,10 +45,10 @@ func (c *container) begin() {
 	}
 }
 
-func (c *container) writeRowGroup(rows int, chunks []chunk) error {
+func (c *container) writeRowGroup(encoded rowGroup) error {
 	c.begin()
 	group := c.footer.AppendRowGroup()
-	for column, next := range chunks {
+	for column, next := range encoded.chunks {
 		entry := group.NextColumnChunk()
 		entry.SetStats(metadata.EncodedStatistics{HasNullCount: true, NullCount: next.nulls()})
 		if err := c.beginChunk(entry, int16(column)); err != nil {
@@ -59,7 +59,7 @@ func (c *container) writeRowGroup(rows int, chunks []chunk) error {
 		}
 	}
 
-	group.SetNumRows(rows)
+	group.SetNumRows(encoded.rows)
 	ordinal := c.rowGroups
 	c.rowGroups++
 	if err := group.Finish(0, ordinal); err != nil { // Arrow adds up the group's size itself
@@ -87,7 +87,7 @@ func (c *container) beginChunk(entry *metadata.ColumnChunkMetaDataBuilder, colum
 
 func (c *container) writeChunk(next chunk) error {
 	valueEncoding := parquet.Encodings.Plain
-	hasDictionary := next.dictionary != nil
+	hasDictionary := next.dictionary.count > 0
 	if hasDictionary {
 		valueEncoding = parquet.Encodings.RLEDict
 		if err := c.writeDictionary(next.dictionary); err != nil {
@@ -106,7 +106,7 @@ func (c *container) writeChunk(next chunk) error {
 }
 
 // writeDictionary writes a dictionary page. Unlike a data page, it is compressed by Arrow.
-func (c *container) writeDictionary(d *dictionary) error {
+func (c *container) writeDictionary(d dictionaryPage) error {
 	values := memory.NewBufferBytes(d.values)
 	_, err := c.pageWriter.WriteDictionaryPage(file.NewDictionaryPage(values, int32(d.count), parquet.Encodings.Plain))
 	return err

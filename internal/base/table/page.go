@@ -44,9 +44,15 @@ type page struct {
 	uncompressedSize int
 }
 
+// dictionaryPage is the distinct values of a column, in the plain encoding. A column without a dictionary has none.
+type dictionaryPage struct {
+	values []byte
+	count  int
+}
+
 // chunk is one column of a row group. Its pages hold indices if it has a dictionary, and else plain values.
 type chunk struct {
-	dictionary *dictionary
+	dictionary dictionaryPage
 	pages      []page
 	// values counts the values that are not null.
 	values int
@@ -152,7 +158,8 @@ func (c *column) finish(levels []level) chunk {
 	c.scratch.indices = append(c.scratch.indices[:0], byte(width))
 	c.scratch.indices = appendIndexRun(c.scratch.indices, c.indices, width)
 	pages := []page{c.newPage(levels, c.scratch.indices)}
-	return chunk{dictionary: c.dictionary, pages: pages, values: len(c.indices)}
+	distinct := dictionaryPage{values: c.dictionary.values, count: c.dictionary.count}
+	return chunk{dictionary: distinct, pages: pages, values: len(c.indices)}
 }
 
 // reset forgets the row group and keeps the buffers.

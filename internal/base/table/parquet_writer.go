@@ -1,7 +1,6 @@
 package table
 
 import (
-	"io"
 	"io/fs"
 	"reflect"
 	"strings"
@@ -21,19 +20,34 @@ const (
 	nullBytes     = 4  // for each that has none
 )
 
-// parquetWriter writes rows of type T as one Parquet file.
+// rowGroup is an encoded row group. It has a chunk for each column.
+type rowGroup struct {
+	rows   int
+	chunks []chunk
+}
+
+// rowGroupWriter is where row groups go: a file's container, or a Batch.
+type rowGroupWriter interface {
+	writeRowGroup(group rowGroup) error
+	close() error
+}
+
+// parquetWriter encodes rows of type T as the row groups of Parquet.
 type parquetWriter[T any] struct {
 	encoder *rowEncoder // nil after close
-	file    *container
+	file    rowGroupWriter
 
 	// The number of rows in the open row group, and their weight.
 	rows   int
 	weight int
 }
 
-func newParquetWriter[T any](out io.Writer, unused []string) *parquetWriter[T] {
-	encoder := acquireEncoder[T](unused)
-	return &parquetWriter[T]{encoder: encoder, file: newContainer(out, encoder.schema)}
+func newParquetWriter[T any](encoder *rowEncoder, file rowGroupWriter) *parquetWriter[T] {
+	return &parquetWriter[T]{encoder: encoder, file: file}
+}
+
+func (w *parquetWriter[T]) asWriter() *Writer[T] {
+	return &Writer[T]{write: w.write, writeBatch: w.writeBatch, close: w.close}
 }
 
 func (w *parquetWriter[T]) write(row *T) error {
@@ -46,6 +60,21 @@ func (w *parquetWriter[T]) write(row *T) error {
 		return nil
 	}
 	return w.endRowGroup()
+}
+
+func (w *parquetWriter[T]) writeBatch(b *Batch) error {
+	if w.encoder == nil {
+		return fs.ErrClosed
+	}
+	if err := w.endRowGroup(); err != nil {
+		return err
+	}
+	for _, group := range b.groups {
+		if err := w.file.writeRowGroup(group); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // close writes the last row group and the footer. A second call does nothing.
@@ -66,7 +95,7 @@ func (w *parquetWriter[T]) endRowGroup() error {
 	if w.rows == 0 {
 		return nil
 	}
-	err := w.file.writeRowGroup(w.rows, w.encoder.root.chunks())
+	err := w.file.writeRowGroup(rowGroup{rows: w.rows, chunks: w.encoder.root.chunks()})
 	w.encoder.root.reset()
 	w.rows = 0
 	w.weight = 0

@@ -32,23 +32,28 @@ var ErrRowTooLong = fmt.Errorf("the row is longer, as JSON, than the limit of %d
 
 // Writer writes rows of type T in either format, and counts them. The same rows give the same bytes.
 type Writer[T any] struct {
-	write func(*T) error
-	close func() error
-	rows  int64
+	write      func(*T) error
+	writeBatch func(*Batch) error
+	close      func() error
+	rows       int64
 }
 
 // NewWriter returns a Writer to out, which it never closes. The unused fields of T, which must be empty in
 // every row, get no Parquet column.
 func NewWriter[T any](out io.Writer, format string, unused ...string) *Writer[T] {
 	if format != JSONL {
-		parquet := newParquetWriter[T](out, unused)
-		return &Writer[T]{write: parquet.write, close: parquet.close}
+		encoder := acquireEncoder[T](unused)
+		return newParquetWriter[T](encoder, newContainer(out, encoder.schema)).asWriter()
 	}
 
 	buffer := bufio.NewWriter(out)
 	encoder := jsonio.NewEncoder(&lineLimiter{out: buffer})
 	return &Writer[T]{
 		write: func(row *T) error { return encoder.Encode(row) },
+		writeBatch: func(b *Batch) error {
+			_, err := buffer.Write(b.lines.Bytes())
+			return err
+		},
 		close: buffer.Flush,
 	}
 }
@@ -75,6 +80,12 @@ func (l *lineLimiter) Write(p []byte) (int, error) {
 func (w *Writer[T]) Write(row *T) error {
 	w.rows++
 	return w.write(row)
+}
+
+// WriteBatch adds the rows of a batch. In Parquet they get row groups of their own.
+func (w *Writer[T]) WriteBatch(b *Batch) error {
+	w.rows += b.rows
+	return w.writeBatch(b)
 }
 
 // Rows returns the number of rows written so far.

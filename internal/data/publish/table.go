@@ -3,6 +3,7 @@ package publish
 import (
 	"context"
 	"errors"
+	"iter"
 	"path"
 	"strings"
 
@@ -29,8 +30,18 @@ func BeginTable[T any](ctx context.Context, f *Folder, entry corpus.File, unused
 }
 
 // Write adds a row, and keeps no reference to it.
-func (t *Table[T]) Write(row *T) error {
-	err := t.rows.Write(row)
+func (t *Table[T]) Write(row *T) error { return blameLongRow(t.rows.Write(row)) }
+
+// Encode is table.Encode with the errors of a Table's Write.
+func Encode[T any](rows iter.Seq[*T], format string, unused ...string) (*table.Batch, error) {
+	batch, err := table.Encode(rows, format, unused...)
+	return batch, blameLongRow(err)
+}
+
+// WriteBatch adds the rows that Encode has encoded.
+func (t *Table[T]) WriteBatch(b *table.Batch) error { return t.rows.WriteBatch(b) }
+
+func blameLongRow(err error) error {
 	if errors.Is(err, table.ErrRowTooLong) {
 		return unified.Errorf(0, "limit", "%v; write Parquet, which has no such limit", table.ErrRowTooLong)
 	}
