@@ -50,18 +50,36 @@ class Job:
         return statistics.median(self.seconds)
 
 
+def unpack(archive: Path, folder: Path) -> None:
+    with tarfile.open(archive) as members:
+        members.extractall(folder, filter="data")
+
+
 def make_corpora(data: Path, work: Path, scales: list[int]) -> None:
     """Write the corpus xN for each scale into work."""
     for archive in data.glob("*.tar.gz"):
-        with tarfile.open(archive) as members:
-            members.extractall(work / "raw", filter="data")
+        unpack(archive, work / "raw")
     for scale in scales:
         make: list[str | Path] = [sys.executable, HERE / "make_corpus.py", work / "raw", work / f"x{scale}"]
         subprocess.run([*make, str(scale)], check=True)
 
 
-def prepare(babizoo: Path, work: Path) -> None:
-    """Write x1 as .tar.gz and as JSONL."""
+def write_recipe(path: Path, corpus: str, size: int, row_format: str) -> None:
+    weights = {"babi": 5, "dialog_babi": 2, "cbt": 1}
+    sources = [{"name": name, "corpus": corpus, "select": name, "weight": weights[name]} for name in weights]
+    path.write_text(json.dumps({"seed": 1, "size": size, "format": row_format, "sources": sources}))
+
+
+def prepare(babizoo: Path, data: Path, work: Path, scales: list[int]) -> None:
+    """Write x1 as .tar.gz and as JSONL, a corpus and a recipe for each scale, and the chats."""
+    for scale in scales:
+        subprocess.run([babizoo, "build", "-q", work / f"x{scale}", "-o", work / f"built{scale}"], check=True)
+        write_recipe(work / f"mix{scale}.json", f"built{scale}", scale * 500_000, "seq")
+
+    unpack(data.parent / "training/chats.tar.gz", work / "chats")
+    make_chats: list[str | Path] = [sys.executable, HERE / "make_chats.py", work / "chats"]
+    subprocess.run([*make_chats, work / "chats_train.jsonl"], check=True)
+
     subprocess.run(["tar", "-czf", work / "x1.tar.gz", "-C", work, "x1"], check=True)
     convert: list[str | Path] = [babizoo, "convert", "-q", work / "x1", "-o", work / "jsonl"]
     subprocess.run([*convert, "--format", "jsonl"], check=True)
@@ -73,15 +91,22 @@ def list_jobs(babizoo: Path, work: Path, quick: bool) -> dict[str, Job]:
     def ours(command: str, source: str, **environment: str) -> Job:
         return Job([babizoo, command, "--quiet", work / source, "-o", work / "out"], environment)
 
-    def peer(name: str) -> Job:
+    def script(name: str, *arguments: str | Path) -> Job:
         offline = {"HF_HOME": str(work / "out/home"), "HF_HUB_OFFLINE": "1"}
-        return Job([sys.executable, HERE / "peers.py", name, work / "x1", work / "out"], offline)
+        return Job([sys.executable, HERE / name, *arguments, work / "out"], offline)
+
+    def peer(name: str) -> Job:
+        return script("peers.py", name, work / "x1")
 
     jobs = {
         "convert": ours("convert", "x1"),
         "pyarrow": peer("pyarrow"),
         "build": ours("build", "x1"),
         "pyarrow-build": peer("pyarrow-build"),
+        "mix": ours("mix", "mix1.json"),
+        "duckdb": script("mix_peer.py", work / "mix1.json"),
+        "convert, chats": ours("convert", "chats_train.jsonl"),
+        "load_dataset": script("chat_peer.py", work / "chats_train.jsonl"),
         "convert, .tar.gz": ours("convert", "x1.tar.gz"),
         "build, .tar.gz": ours("build", "x1.tar.gz"),
         "floor": peer("floor"),
@@ -96,6 +121,7 @@ def list_jobs(babizoo: Path, work: Path, quick: bool) -> dict[str, Job]:
         ),
         "convert, scale 10": ours("convert", "x10"),
         "build, scale 10": ours("build", "x10"),
+        "mix, scale 10": ours("mix", "mix10.json"),
         "convert, CBT": ours("convert", cbt, GOMAXPROCS="2"),
         "convert, CBT, one core": ours("convert", cbt, GOMAXPROCS="1"),
     }
@@ -104,16 +130,11 @@ def list_jobs(babizoo: Path, work: Path, quick: bool) -> dict[str, Job]:
 
 def list_token_jobs(babizoo: Path, data: Path, work: Path) -> dict[str, Job]:
     """Mix 50,000 chats of x1, and ten times as many, and return the jobs that tokenize them."""
-    with tarfile.open(data.parent / "training/tokenizers.tar.gz") as members:
-        members.extractall(work, filter="data")
+    unpack(data.parent / "training/tokenizers.tar.gz", work)
     subprocess.run([babizoo, "convert", "-q", work / "x1", "-o", work / "corpus"], check=True)
-    weights = {"babi": 5, "dialog_babi": 2, "cbt": 1}
-    sources = [
-        {"name": name, "corpus": "corpus", "select": name, "weight": weights[name]} for name in weights
-    ]
     for name, size in {"chats": 50_000, "more-chats": 500_000}.items():
         recipe = work / f"{name}.json"
-        recipe.write_text(json.dumps({"seed": 1, "size": size, "format": "chat", "sources": sources}))
+        write_recipe(recipe, "corpus", size, "chat")
         subprocess.run([babizoo, "mix", "-q", recipe, "-o", work / name], check=True)
 
     model = work / "minimind"
@@ -128,14 +149,17 @@ def list_token_jobs(babizoo: Path, data: Path, work: Path) -> dict[str, Job]:
 
 # The slower job, the faster one, and the bound on the ratio of their times.
 TARGETS = [
-    ("pyarrow", "convert", "at least", 2),
+    ("pyarrow", "convert", "at least", 3),
     ("datasets", "convert", "at least", 8),
     ("jsonschema", "convert", "at least", 10),
-    ("pyarrow-build", "build", "at least", 1.5),
+    ("pyarrow-build", "build", "at least", 2),
+    ("duckdb", "mix", "at least", 1.25),
+    ("load_dataset", "convert, chats", "at least", 1),
     ("Python's validation", "validate", "at least", 20),
     ("convert, CBT, one core", "convert, CBT", "at least", 1.6),
     ("convert, scale 10", "convert", "at most", 11),
     ("build, scale 10", "build", "at most", 12),
+    ("mix, scale 10", "mix", "at most", 12),
     ("convert, .tar.gz", "convert", "at most", 1.7),
     ("build, .tar.gz", "build", "at most", 1.7),
     ("transformers", "tokenize", "at least", 5),
@@ -179,11 +203,13 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         babizoo = options.babizoo.resolve()
-        make_corpora(options.data, work, [1] if options.quick or options.tokens else [1, 10])
+        data = options.data.resolve()
+        scales = [1] if options.quick or options.tokens else [1, 10]
+        make_corpora(data, work, scales)
         if options.tokens:
-            jobs = list_token_jobs(babizoo, options.data.resolve(), work)
+            jobs = list_token_jobs(babizoo, data, work)
         else:
-            prepare(babizoo, work)
+            prepare(babizoo, data, work, scales)
             jobs = list_jobs(babizoo, work, options.quick)
         for done in range(options.rounds):
             print(f"round {done + 1} of {options.rounds}", file=sys.stderr)
