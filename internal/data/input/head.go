@@ -80,6 +80,7 @@ type headReader struct {
 func (r *headReader) peek(size int) Head {
 	if r.err == nil && len(r.raw) < size {
 		more := bytes.NewBuffer(r.raw)
+		more.Grow(min(size, headBytes) + bytes.MinRead) // It would otherwise grow in small steps.
 		_, r.err = io.CopyN(more, r.in, int64(size-len(r.raw)))
 		r.raw = more.Bytes()
 	}

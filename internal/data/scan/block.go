@@ -29,8 +29,12 @@ func (s *Scanner) Block() (adapters.Block, error) {
 	var findings []error
 	fieldCount := 0
 	wantID := 1
+	isSurelyText := s.isSurelyText()
 	for i, raw := range s.raw {
-		finding := CheckEncoding(raw.text, raw.number)
+		var finding error
+		if !isSurelyText {
+			finding = CheckEncoding(raw.text, raw.number)
+		}
 		if finding != nil {
 			raw.text = strings.ToValidUTF8(raw.text, "?")
 		}
@@ -65,6 +69,16 @@ func (s *Scanner) Block() (adapters.Block, error) {
 	}
 	return adapters.Block{Lines: s.lines, Unterminated: s.unterminated}, errors.Join(findings...)
 }
+
+// isSurelyText checks the encoding of all the block's lines at once, which is faster than one by one. It reports false
+// too if they do not lie in one chunk.
+func (s *Scanner) isSurelyText() bool {
+	end := len(s.chunk) - len(s.unread)
+	start := end - int(s.next.Offset-s.start.Offset)
+	return len(s.raw) > 1 && start >= 0 && isText(s.chunk[start:end])
+}
+
+func isText(text string) bool { return utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 }
 
 // isValidID reports whether a line may have the ID, which is 0 if it has none.
 func (s *Scanner) isValidID(id, want int) bool {
@@ -127,7 +141,7 @@ func missingIDAdvice(text string, startsBlock bool) string {
 
 // CheckEncoding returns a finding if a text, which starts at the given line, has a NUL byte or is not UTF-8.
 func CheckEncoding(text string, line int) error {
-	if utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 {
+	if isText(text) {
 		return nil
 	}
 

@@ -50,6 +50,7 @@ type Scanner struct {
 	maxLines     int
 
 	toRead int       // how many bytes to read next
+	chunk  string    // the last that was read, which ends with unread
 	unread string    // text that has come from in, and has not been scanned yet
 	next   Position  // where unread starts
 	atEOF  bool      // whether in has nothing more
@@ -241,7 +242,8 @@ func (s *Scanner) fill() bool {
 		s.err = err
 		return false
 	}
-	s.unread = unsafe.String(&chunk[0], kept+n) // safe, because the chunk is never written again
+	s.chunk = unsafe.String(&chunk[0], kept+n) // safe, because the chunk is never written again
+	s.unread = s.chunk
 	return n > 0
 }
 
