@@ -12,6 +12,7 @@ import (
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/findings"
 	"github.com/babizoo/babizoo/internal/data/publish"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/pipeline/internal/plan"
 	"github.com/babizoo/babizoo/pipeline/internal/worker"
 )
@@ -33,6 +34,8 @@ type run struct {
 	adapters  []adapters.Adapter
 	inspector worker.Inspector
 	receipts  worker.ReceiptBook
+	// reduced has the results that the step reduce has left for the commit.
+	reduced []*census.Result
 }
 
 func (j job) start(p *plan.Plan, folder *publish.Folder, available []adapters.Adapter, meter *progress.Meter) *run {

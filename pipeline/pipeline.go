@@ -3,7 +3,8 @@
 // Every job has three steps. The plan finds the inputs and cuts them into parts. Work streams each part
 // through concurrent stages, and leaves its shards and a receipt. The commit merges the receipts in the
 // parts' order and publishes the folder. The same inputs and options give the same bytes, at any number
-// of workers. Plan, Work and Commit are those steps of Build, for other machines to share.
+// of workers. Plan, Work and Commit are those steps of Build, for other machines to share. Reduce lets
+// them share most of the commit's work too.
 //
 // A source, a corpus or an output may be an s3:// URL, and a gs:// one in a program that imports
 // package gcs.
@@ -147,7 +148,7 @@ func (r *run) commitCorpus(ctx context.Context, receipts []*worker.Receipt, work
 		return summary, err
 	}
 	if r.takesCensus {
-		figures, err := output.AddStatistics(ctx, workers)
+		figures, err := output.AddStatistics(ctx, workers, r.reduced)
 		if err != nil {
 			return summary, err
 		}

@@ -17,7 +17,7 @@ import (
 	"github.com/babizoo/babizoo/pipeline/internal/worker"
 )
 
-// StepOptions are the choices for Work and Commit. All that shapes the corpus is in the plan.
+// StepOptions are the choices for Work, Reduce and Commit. All that shapes the corpus is in the plan.
 type StepOptions struct {
 	// Adapters must hold those that the plan chose, each with the configuration that it had then.
 	Adapters []adapters.Adapter
@@ -25,7 +25,7 @@ type StepOptions struct {
 	Workers int
 }
 
-// Plan is the first of Build's three steps, for an engine that runs the second on many machines. It leaves
+// Plan is the first of Build's steps, for an engine that runs Work and Reduce on many machines. It leaves
 // the plan in the folder out, in place of any earlier one, and returns its number of parts.
 func Plan(ctx context.Context, sources []string, out string, o Options) (parts int, err error) {
 	if err := o.check(sources); err != nil {
@@ -61,23 +61,30 @@ func savePlan(
 // Work does one of the plan's parts, which count from 0. It needs the folder out, and the sources under the
 // names that Plan knew them by. A part may be done again, or twice at once.
 func Work(ctx context.Context, out string, part int, o StepOptions) error {
-	out = filepath.ToSlash(out)
-	p, j, err := loadBuild(ctx, out, o)
+	run, saved, err := visitPart(ctx, filepath.ToSlash(out), part, o)
 	if err != nil {
 		return err
 	}
-	parts := p.Parts()
-	if part < 0 || part >= len(parts) {
-		return fault.Usagef("there is no part %d; the plan has the parts 0 to %d", part, len(parts)-1)
-	}
-
-	run := j.start(p, publish.Visit(p.Target(out)), o.Adapters, nil)
-	_, err = run.doPart(ctx, parts[part])
+	_, err = run.doPart(ctx, saved.Part)
 	return err
 }
 
+// visitPart loads one part of the plan that is saved in the folder out. The run's plan has no sources.
+func visitPart(ctx context.Context, out string, number int, o StepOptions) (*run, *plan.SavedPart, error) {
+	part, err := plan.LoadPart(ctx, out, number, o.Adapters)
+	if err != nil {
+		return nil, nil, err
+	}
+	j, err := buildJob(part.Plan.Output)
+	if err != nil {
+		return nil, nil, err
+	}
+	return j.start(part.Plan, publish.Visit(part.Plan.Target(out)), o.Adapters, nil), part, nil
+}
+
 // Commit checks the files of every part, merges their figures, and publishes the corpus that Build would
-// have written. If parts are missing, its error names them and matches ErrUsage, and nothing is changed.
+// have written. It takes what Reduce has done of that, and does the rest. If parts are missing, its error names them and
+// matches ErrUsage, and nothing is changed.
 func Commit(ctx context.Context, out string, o StepOptions) (Summary, error) {
 	out = filepath.ToSlash(out)
 	p, j, err := loadBuild(ctx, out, o)
@@ -113,11 +120,15 @@ func (r *run) commitSaved(ctx context.Context, out string, workers int) (Summary
 	if err := r.plan.CheckIsCurrent(ctx, out); err != nil {
 		return Summary{}, err
 	}
-	receipts, err := parallel.Map(ctx, store.Requests, r.plan.Parts(), r.receipts.Load)
+	receipts, err := parallel.Map(ctx, store.Requests, r.plan.Parts(), r.receipts.LoadTrusting)
 	if err != nil {
 		return Summary{}, err
 	}
-	if err := requireAll(receipts); err != nil {
+	if err := requireAll(receipts, "commit"); err != nil {
+		return Summary{}, err
+	}
+	r.reduced, err = r.loadReduced(ctx, receipts)
+	if err != nil {
 		return Summary{}, err
 	}
 	summary, err := r.commitCorpus(ctx, receipts, workers)
@@ -126,7 +137,7 @@ func (r *run) commitSaved(ctx context.Context, out string, workers int) (Summary
 }
 
 // requireAll returns an error that lists the parts which have no receipt.
-func requireAll(receipts []*worker.Receipt) error {
+func requireAll(receipts []*worker.Receipt, step string) error {
 	var missing []int
 	for part, receipt := range receipts {
 		if receipt == nil {
@@ -136,8 +147,12 @@ func requireAll(receipts []*worker.Receipt) error {
 	if len(missing) == 0 {
 		return nil
 	}
-	return fault.Usagef(`%s of %s not done, or damaged: %s; run "work --part N" for each, and commit again`,
-		human.Number(len(missing)), human.Count(len(receipts), "part"), formatRanges(missing))
+	return missingParts(missing, len(receipts), step)
+}
+
+func missingParts(missing []int, parts int, step string) error {
+	return fault.Usagef(`%s of %s not done, or damaged: %s; run "work --part N" for each, and %s again`,
+		human.Number(len(missing)), human.Count(parts, "part"), formatRanges(missing), step)
 }
 
 // formatRanges writes ascending numbers as Slurm's --array takes them: 0-3,7.

@@ -78,7 +78,7 @@ func (a *app) groups() []group {
 		},
 		{
 			title:    "Build on a Cluster:",
-			commands: []*cobra.Command{a.planCommand(), a.workCommand(), a.commitCommand()},
+			commands: []*cobra.Command{a.planCommand(), a.workCommand(), a.reduceCommand(), a.commitCommand()},
 		},
 		{
 			title:    otherGroup,

@@ -15,11 +15,8 @@ import (
 // When a step fails, the steps of later items are cancelled, and those of earlier items run to their end. So the error
 // is that of the first item that fails, however the goroutines are scheduled.
 func Map[T, R any](ctx context.Context, workers int, items []T, step func(context.Context, T) (R, error)) ([]R, error) {
-	if workers <= 0 {
-		workers = defaultWorkers()
-	}
 	var group errgroup.Group
-	group.SetLimit(workers)
+	group.SetLimit(Workers(workers))
 
 	steps := tracker{running: map[int]context.CancelFunc{}}
 	results := make([]R, len(items))

@@ -13,9 +13,7 @@ import (
 func Stream[T, R any](
 	ctx context.Context, workers int, items iter.Seq2[T, error], step func(T) (R, error), use func(R) error,
 ) error {
-	if workers <= 0 {
-		workers = defaultWorkers()
-	}
+	workers = Workers(workers)
 	type outcome struct {
 		result R
 		err    error

@@ -24,6 +24,14 @@ var ContainerMemory = sync.OnceValue(func() int64 {
 	return int64(min(limit, math.MaxInt64))
 })
 
+// Workers returns how many goroutines Map and Stream use when they are given this number.
+func Workers(given int) int {
+	if given <= 0 {
+		return defaultWorkers()
+	}
+	return given
+}
+
 // defaultWorkers respects the limits of a container, and GOMEMLIMIT. GOMAXPROCS follows the limit on CPUs by itself.
 func defaultWorkers() int {
 	goLimit := debug.SetMemoryLimit(-1) // a negative number only asks

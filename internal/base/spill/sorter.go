@@ -98,6 +98,18 @@ type Sorter struct {
 	fanIn    int // how many runs are merged at once
 }
 
+// Reserve allocates at once the memory for a known number of entries, whose values all have one size. It must come
+// before the first Add.
+func (s *Sorter) Reserve(entries, valueBytes int) {
+	entriesInRun := 1 + cmp.Or(s.runBytes, defaultRunBytes)/(entryBytes+valueBytes)
+	for _, run := range []*unsortedRun{&s.open, &s.full} {
+		count := min(entries, entriesInRun)
+		run.entries = make([]entry, 0, count)
+		run.values = make([]byte, 0, count*valueBytes)
+		entries -= count
+	}
+}
+
 // Add adds an entry with a copy of the value. It is safe for concurrent use.
 func (s *Sorter) Add(key Key, value []byte) error {
 	s.mutex.Lock()

@@ -1,6 +1,9 @@
 package store
 
-import "context"
+import (
+	"context"
+	"io"
+)
 
 // Any returns the Store of every name that a user can give: s3:// and gs:// URLs, and this machine's files.
 func Any() Store {
@@ -42,6 +45,10 @@ func (router) List(ctx context.Context, folder string) ([]Info, error) {
 
 func (router) Open(ctx context.Context, name string) (Reader, error) {
 	return storeOf(ctx, name).Open(ctx, name)
+}
+
+func (router) OpenRange(ctx context.Context, name string, offset, length int64) (io.ReadCloser, error) {
+	return storeOf(ctx, name).OpenRange(ctx, name, offset, length)
 }
 
 func (router) Create(ctx context.Context, name string, durable bool) (Writer, error) {

@@ -78,6 +78,14 @@ func (local) Open(ctx context.Context, name string) (Reader, error) {
 	return fileReader{ctx: ctx, file: file}, nil
 }
 
+func (l local) OpenRange(ctx context.Context, name string, offset, length int64) (io.ReadCloser, error) {
+	file, err := l.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return newSection(file, offset, length), nil
+}
+
 // fileReader checks its context before each read, so that cancelling a job stops the reading of a large file.
 type fileReader struct {
 	ctx  context.Context

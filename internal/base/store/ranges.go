@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"math"
 	"net/http"
 	"slices"
 	"strconv"
@@ -38,6 +39,7 @@ type rangeReader struct {
 	version *version
 
 	readOffset int64 // where Read goes on
+	end        int64 // no byte from here on is requested
 
 	mutex       sync.Mutex // guards the window, since ReadAt may be called concurrently
 	window      []byte
@@ -76,12 +78,25 @@ func sizeInS3Answer(answer s3.GetObjectOutput) int64 {
 }
 
 func (remote) Open(ctx context.Context, name string) (Reader, error) {
+	return openObject(ctx, name, 0, minWindow, math.MaxInt64)
+}
+
+func (remote) OpenRange(ctx context.Context, name string, offset, length int64) (io.ReadCloser, error) {
+	r, err := openObject(ctx, name, offset, min(length, maxWindow), offset+length)
+	if err != nil {
+		return nil, err
+	}
+	return newSection(r, offset, length), nil
+}
+
+// openObject makes the first request, for the window at start.
+func openObject(ctx context.Context, name string, start, window, end int64) (Reader, error) {
 	o, err := locate(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	r := &rangeReader{ctx: ctx, object: o}
-	if err := r.fillWindow(0, minWindow); err != nil {
+	r := &rangeReader{ctx: ctx, object: o, end: end}
+	if err := r.fillWindow(start, window); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -128,7 +143,7 @@ func (r *rangeReader) nextWindowSize(position int64, wanted int) int64 {
 	if position == r.windowEnd() {
 		size = windowGrowth * int64(len(r.window))
 	}
-	return min(max(size, minWindow), maxWindow)
+	return min(max(size, minWindow), maxWindow, r.end-position)
 }
 
 // fillWindow replaces the window with a range of the object. The SDK repeats a request that gets no response, but not
@@ -165,7 +180,7 @@ func (r *rangeReader) appendRange(start, length int64) (dropped bool, err error)
 	defer cancel()
 	body, err := r.object.NewRangeReader(ctx, r.object.key, start, length, nil)
 	if r.version == nil && answerIn(err).status == http.StatusRequestedRangeNotSatisfiable {
-		r.version = new(version) // only an empty object has no range that starts at 0
+		r.version = new(version) // The object ends before the range starts, so all reads are at its end.
 		return false, nil
 	}
 	if err != nil {
@@ -178,7 +193,7 @@ func (r *rangeReader) appendRange(start, length int64) (dropped bool, err error)
 		return false, err
 	}
 	held := len(r.window)
-	wanted := int(min(length, r.version.size-start))
+	wanted := int(max(0, min(length, r.version.size-start)))
 	r.window = slices.Grow(r.window, wanted)
 	n, err := io.ReadFull(body, r.window[held:held+wanted])
 	r.window = r.window[:held+n]

@@ -20,6 +20,9 @@ type Store interface {
 	List(ctx context.Context, folder string) ([]Info, error)
 	// Open opens a file for reading. Reads can fail once ctx is done.
 	Open(ctx context.Context, name string) (Reader, error)
+	// OpenRange opens a stretch of a file, which ends early if the file does. Unlike Open, it fetches no byte beyond
+	// that. The length must be above 0.
+	OpenRange(ctx context.Context, name string, offset, length int64) (io.ReadCloser, error)
 	// Create starts a file, which appears whole at Commit or not at all. A durable one also
 	// survives a loss of power.
 	Create(ctx context.Context, name string, durable bool) (Writer, error)
@@ -92,6 +95,26 @@ func ReadFile(ctx context.Context, s Store, name string) ([]byte, error) {
 	}
 	defer r.Close()
 	return io.ReadAll(r)
+}
+
+// ReadRange returns the content of what OpenRange opens.
+func ReadRange(ctx context.Context, s Store, name string, offset, length int64) ([]byte, error) {
+	r, err := s.OpenRange(ctx, name, offset, length)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	return io.ReadAll(r)
+}
+
+// section is the result of OpenRange: a stretch of an open file.
+type section struct {
+	*io.SectionReader
+	io.Closer
+}
+
+func newSection(file Reader, offset, length int64) section {
+	return section{SectionReader: io.NewSectionReader(file, offset, length), Closer: file}
 }
 
 // maxPipeMiB limits what ReadLimited takes from a pipe or a device, whose size it learns only by reading.

@@ -260,13 +260,13 @@ func encodeManifest(m *corpus.Manifest) ([]byte, error) {
 
 // syncFolders syncs root, and the folders between it and the named files.
 func (f *Folder) syncFolders(ctx context.Context, root string, files []string) error {
-	for _, folder := range foldersAbove(files) {
+	return parallel.Each(ctx, store.Requests, foldersAbove(files), func(ctx context.Context, folder string) error {
 		err := f.store.Sync(ctx, store.Join(root, folder))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
 		}
-	}
-	return nil
+		return err
+	})
 }
 
 // foldersAbove returns "." and every folder on the way from it to one of the files, sorted.

@@ -51,6 +51,8 @@ type state struct {
 	id string
 	// staged maps the path of each file that is ready for the commit to where it lies.
 	staged sync.Map
+	// readings maps the names of files to the Readings that are trusted.
+	readings sync.Map
 
 	lock store.Lock
 	// created says that the folder did not exist before Claim.

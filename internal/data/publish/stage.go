@@ -2,9 +2,7 @@ package publish
 
 import (
 	"context"
-	"errors"
 	"io"
-	"io/fs"
 	"path"
 
 	"github.com/babizoo/babizoo/corpus"
@@ -36,6 +34,9 @@ func (f *Folder) stagedName(file string) string {
 
 // Staged returns where a staged file lies until the commit.
 func (f *Folder) Staged(file string) string { return f.area.inBulk(f.stagedName(file)) }
+
+// PartStaged returns where a part's file is staged, whether or not it is there. f must come from ForPart.
+func (f *Folder) PartStaged(file string) string { return f.area.inBulk(f.nameToStage(file)) }
 
 // create starts the staged file of a path.
 func (f *Folder) create(ctx context.Context, file string, durable bool) (store.Writer, error) {
@@ -111,36 +112,4 @@ func (f *Folder) Scratch(ctx context.Context, name string, fill func(io.Writer) 
 		return corpus.File{}, err
 	}
 	return file.Finish(1)
-}
-
-// Holds reports whether a manifest may list the entry: a file with its checksum is staged, or an earlier commit has
-// published one.
-func (f *Folder) Holds(ctx context.Context, entry corpus.File) (bool, error) {
-	name := f.nameToStage(entry.Path)
-	isStaged, err := f.hasChecksum(ctx, f.area.inBulk(name), entry.SHA256)
-	if err != nil {
-		return false, err
-	}
-	if isStaged {
-		f.staged.Store(entry.Path, name)
-		return true, nil
-	}
-
-	f.staged.Delete(entry.Path)
-	return f.hasChecksum(ctx, f.publishedName(entry.Path), entry.SHA256)
-}
-
-// hasChecksum reports whether a file exists and has the given SHA-256.
-func (f *Folder) hasChecksum(ctx context.Context, name, want string) (bool, error) {
-	got, err := f.checksumOf(ctx, name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	}
-	return err == nil && got == want, err
-}
-
-func (f *Folder) checksumOf(ctx context.Context, name string) (string, error) {
-	checksum := NewChecksum()
-	err := store.CopyTo(ctx, f.store, checksum, name)
-	return checksum.Hex(), err
 }

@@ -68,8 +68,14 @@ func (a workArea) folders() []string { return slices.Compact([]string{a.bulk, a.
 // Spool returns the folder for unpacked and decoded inputs, which no later run reuses.
 func (f *Folder) Spool() string { return f.area.inBulk(spoolName) }
 
-// Receipt returns the file for the receipt of the given name.
-func (f *Folder) Receipt(name string) string { return f.area.inBulk(receiptsName, name) }
+// TempDir returns a folder for the temporary files of the job that has claimed the folder. It is "", for $TMPDIR, if
+// the work area is in a bucket.
+func (f *Folder) TempDir() string {
+	if store.IsURL(f.Spool()) {
+		return ""
+	}
+	return f.Spool()
+}
 
 // Plan returns the file for a saved plan.
 func (f *Folder) Plan() string { return f.area.inControl(planName) }

@@ -4,6 +4,7 @@ package storetest
 import (
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/bits"
 	"sync"
@@ -89,6 +90,13 @@ func (f *failing) List(ctx context.Context, name string) ([]store.Info, error) {
 		return nil, err
 	}
 	return f.Store.List(ctx, name)
+}
+
+func (f *failing) OpenRange(ctx context.Context, name string, offset, length int64) (io.ReadCloser, error) {
+	if err := f.next(name); err != nil {
+		return nil, err
+	}
+	return f.Store.OpenRange(ctx, name, offset, length)
 }
 
 func (f *failing) Open(ctx context.Context, name string) (store.Reader, error) {

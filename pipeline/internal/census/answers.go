@@ -10,25 +10,26 @@ import (
 // topAnswers is how many of its most frequent answers a row shows.
 const topAnswers = 5
 
-// answerCount is a completion of one family, and the number of examples that have it.
+// answerCount is a completion of one family, and the number of examples that have it. A Result has the exported
+// fields.
 type answerCount struct {
+	Count  int64
+	Text   textRef // its first occurrence
+	Family family
 	runID  int64 // the run of its entries, which identifies it
-	count  int64
-	text   textRef // its first occurrence
-	family family
 }
 
 // add counts an entry of the run runID. If a still holds an earlier run's answer, it starts afresh.
 func (a *answerCount) add(runID int64, e *loadedEntry, f family) {
 	if a.runID != runID {
-		*a = answerCount{runID: runID, text: e.textRef(), family: f}
+		*a = answerCount{runID: runID, Text: e.textRef(), Family: f}
 	}
-	a.count += int64(e.count)
+	a.Count += int64(e.count)
 }
 
 // compare puts the more frequent answer first or, in a tie, the one that was seen first.
 func (a answerCount) compare(b answerCount) int {
-	return cmp.Or(cmp.Compare(b.count, a.count), a.text.compare(b.text))
+	return cmp.Or(cmp.Compare(b.Count, a.Count), a.Text.compare(b.Text))
 }
 
 // answerStats is what a row knows about the completions of some of its families.
@@ -68,22 +69,23 @@ func (m *merger) reduceAnswers(run []loadedEntry) {
 	for i := range run {
 		s := m.segments[run[i].segment]
 		for _, r := range s.rows {
-			r.answersOf(s.family).rankCurrent()
+			answers := r.answersOf(s.family)
+			answers.rank(answers.current)
 		}
 	}
 	m.updateMajority(run)
 }
 
-// rankCurrent puts the current answer among the top ones, if it belongs there and is not there yet.
-func (a *answerStats) rankCurrent() {
-	if len(a.top) == topAnswers && a.current.compare(a.top[topAnswers-1]) >= 0 {
+// rank puts an answer among the top ones, if it belongs there and is not there yet.
+func (a *answerStats) rank(answer answerCount) {
+	if len(a.top) == topAnswers && answer.compare(a.top[topAnswers-1]) >= 0 {
 		return
 	}
-	index, found := slices.BinarySearchFunc(a.top, a.current, answerCount.compare)
+	index, found := slices.BinarySearchFunc(a.top, answer, answerCount.compare)
 	if found {
 		return
 	}
-	a.top = slices.Insert(a.top, index, a.current)
+	a.top = slices.Insert(a.top, index, answer)
 	a.top = a.top[:min(len(a.top), topAnswers)]
 }
 
@@ -91,9 +93,9 @@ func (a *answerStats) topFigures(texts map[textRef]string) []stats.Answer {
 	answers := []stats.Answer{}
 	for _, answer := range a.top {
 		answers = append(answers, stats.Answer{
-			Text:     texts[answer.text],
-			Task:     families[answer.family],
-			Examples: answer.count,
+			Text:     texts[answer.Text],
+			Task:     families[answer.Family],
+			Examples: answer.Count,
 		})
 	}
 	return answers

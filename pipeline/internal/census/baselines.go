@@ -12,9 +12,9 @@ type baselineModel struct {
 	// current counts the current run's completion in train, and majority is the most frequent one so far.
 	current  answerCount
 	majority answerCount
-	// majorityHits are the entries of that completion in the held-out splits. They are scored only at the end,
+	// majorityHits are the examples of that completion in the held-out splits. They are scored only at the end,
 	// since a later run can replace the majority.
-	majorityHits []entry
+	majorityHits []majorityHit
 
 	// lookup is the prediction for the user turn of the run lookupRunID.
 	lookup      vote
@@ -22,6 +22,12 @@ type baselineModel struct {
 	// trained is set once train has a lookupEntry of this family. The rows of a mixture have none, and so a
 	// mixture has no baselines.
 	trained bool
+}
+
+// majorityHit counts the examples of a held-out segment that have the majority's completion.
+type majorityHit struct {
+	Segment  uint32
+	Examples int64
 }
 
 // linkBaselines gives the segments of one subset and family a model to share, if the subset has a train split.
@@ -42,6 +48,7 @@ func (m *merger) linkBaselines() {
 		key := modelKey{train: trainSplit, family: s.family}
 		if models[key] == nil {
 			models[key] = new(baselineModel)
+			m.models = append(m.models, models[key])
 		}
 		s.baseline = models[key]
 	}
@@ -66,9 +73,19 @@ func (m *merger) updateMajority(run []loadedEntry) {
 	for i := range run {
 		s := m.segments[run[i].segment]
 		if s.isHeldOut() && s.baseline.majority.runID == m.runID {
-			s.baseline.majorityHits = append(s.baseline.majorityHits, run[i].entry)
+			s.baseline.addHit(&run[i])
 		}
 	}
+}
+
+// addHit counts an entry of the majority's completion. Those of one segment come one after another, as a rule.
+func (b *baselineModel) addHit(e *loadedEntry) {
+	last := len(b.majorityHits) - 1
+	if last >= 0 && b.majorityHits[last].Segment == e.segment {
+		b.majorityHits[last].Examples += int64(e.count)
+		return
+	}
+	b.majorityHits = append(b.majorityHits, majorityHit{Segment: e.segment, Examples: int64(e.count)})
 }
 
 // scoreMajority counts the examples that the baselines were tried on, and those that the majority got right.
@@ -79,8 +96,8 @@ func (m *merger) scoreMajority() {
 		}
 		var right int64
 		for _, hit := range s.baseline.majorityHits {
-			if hit.segment == uint32(i) {
-				right += int64(hit.count)
+			if hit.Segment == uint32(i) {
+				right += hit.Examples
 			}
 		}
 		for _, r := range s.rows {

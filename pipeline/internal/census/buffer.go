@@ -1,8 +1,6 @@
 package census
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/internal/base/tokens"
@@ -23,12 +21,15 @@ type buffer struct {
 	// examples, and comparing keys is cheaper than hashing their four strings.
 	recent [2]*bufferedSegment
 
-	entries    [numKinds][]entry // in the order in which they were first seen
-	entryIndex [numKinds]map[entryKey]uint32
+	entries [numKinds]entrySet
+	// pendingLines counts the lines that have not been tokenized yet, and lines has their texts in the same order. Most
+	// lines of these datasets repeat, so tokenizing each distinct one once saves most of the work.
+	pendingLines entrySet
+	lines        []string
 
 	texts []byte // as in the file
-	// countedBytes is the size of all the text given to addText. It bounds the memory that the segments' lines and
-	// tokens keep alive, since they are substrings of that text.
+	// countedBytes is the size of all the text given to addText. It bounds the number of token entries, and the memory
+	// that the lines keep alive.
 	countedBytes int
 }
 
@@ -36,18 +37,10 @@ type buffer struct {
 type bufferedSegment struct {
 	segment
 	index uint32 // in buffer.segments
-	// pendingLines counts the lines that have not been tokenized yet. Most lines of these datasets repeat, so
-	// tokenizing each distinct one once saves most of the work.
-	pendingLines map[string]uint32
-	tokenCounts  map[string]uint32
 }
 
 func newBuffer() buffer {
-	b := buffer{segmentByKey: map[segmentKey]*bufferedSegment{}}
-	for kind := range numKinds {
-		b.entryIndex[kind] = map[entryKey]uint32{}
-	}
-	return b
+	return buffer{segmentByKey: map[segmentKey]*bufferedSegment{}}
 }
 
 // reset empties the buffer, and keeps its memory for the next file.
@@ -56,15 +49,14 @@ func (b *buffer) reset() {
 	clear(b.segmentByKey)
 	clear(b.recent[:])
 	for kind := range numKinds {
-		b.entries[kind] = b.entries[kind][:0]
-		clear(b.entryIndex[kind])
+		b.entries[kind].reset()
 	}
 	b.texts = b.texts[:0]
 	b.countedBytes = 0
 }
 
 func (b *buffer) isFull() bool {
-	entries := len(b.entries[exampleEntry]) + len(b.entries[recordEntry])
+	entries := len(b.entries[exampleEntry].entries) + len(b.entries[recordEntry].entries)
 	return entries >= maxBufferedEntries || b.countedBytes >= maxBufferedText
 }
 
@@ -78,12 +70,7 @@ func (b *buffer) segment(key segmentKey) *bufferedSegment {
 
 	s := b.segmentByKey[key]
 	if s == nil {
-		s = &bufferedSegment{
-			segment:      newSegment(key),
-			index:        uint32(len(b.segments)),
-			pendingLines: map[string]uint32{},
-			tokenCounts:  map[string]uint32{},
-		}
+		s = &bufferedSegment{segment: newSegment(key), index: uint32(len(b.segments))}
 		b.segments = append(b.segments, s)
 		b.segmentByKey[key] = s
 	}
@@ -95,18 +82,7 @@ func (b *buffer) segment(key segmentKey) *bufferedSegment {
 // increment counts one more occurrence, and returns its entry, whose count is 1 if it is new. The pointer is
 // valid until the next call.
 func (b *buffer) increment(kind entryKind, key entryKey) *entry {
-	index, known := b.entryIndex[kind][key]
-	if !known {
-		entries := b.entries[kind]
-		if len(entries) == cap(entries) {
-			// Double it. Append grows a large slice by only a quarter, and so would copy it many more times.
-			entries = slices.Grow(entries, len(entries))
-		}
-		index = uint32(len(entries))
-		b.entries[kind] = append(entries, entry{entryKey: key})
-		b.entryIndex[kind][key] = index
-	}
-	e := &b.entries[kind][index]
+	e := b.entries[kind].get(key)
 	e.count++
 	return e
 }
@@ -122,36 +98,25 @@ func (b *buffer) storeText(text string) uint32 {
 func (b *buffer) addText(s *bufferedSegment, text string) {
 	b.countedBytes += len(text)
 	for line := range strings.SplitSeq(text, "\n") {
-		s.pendingLines[line]++
+		e := b.pendingLines.get(entryKey{hash: fingerprint.Text(line, 0), segment: s.index})
+		if e.count == 0 {
+			b.lines = append(b.lines, line)
+		}
+		e.count++
 	}
 }
 
-// tokenize moves the pending lines into the counts of tokens.
-func (s *bufferedSegment) tokenize(tokenizer *tokens.Counter) {
-	for line, times := range s.pendingLines {
-		tokenizer.Each(line, func(token string) {
-			s.tokenCounts[token] += times
-			s.Tokens += int64(times)
+// tokenize turns the pending lines into entries of tokens.
+func (b *buffer) tokenize(tokenizer *tokens.Counter) {
+	for i, line := range b.pendingLines.entries {
+		s := b.segments[line.segment]
+		tokenizer.Each(b.lines[i], func(token string) {
+			key := entryKey{hash: fingerprint.Text(token, 0), segment: s.index}
+			b.entries[tokenEntry].get(key).count += line.count
+			s.Tokens += int64(line.count)
 		})
 	}
-	clear(s.pendingLines)
-}
-
-// addTokenEntries tokenizes all pending lines, and makes an entry for each token of each segment. It is the last
-// step before the buffer is written.
-func (b *buffer) addTokenEntries(tokenizer *tokens.Counter) {
-	entries := b.entries[tokenEntry]
-	for _, s := range b.segments {
-		s.tokenize(tokenizer)
-		for token, count := range s.tokenCounts {
-			key := entryKey{hash: fingerprint.Text(token, 0), segment: s.index}
-			entries = append(entries, entry{entryKey: key, count: count})
-		}
-	}
-
-	// A map's order is random, and the same rows must give the same bytes.
-	slices.SortFunc(entries, func(x, y entry) int {
-		return cmp.Or(x.hash.Compare(y.hash), cmp.Compare(x.segment, y.segment))
-	})
-	b.entries[tokenEntry] = entries
+	b.pendingLines.reset()
+	clear(b.lines)
+	b.lines = b.lines[:0]
 }

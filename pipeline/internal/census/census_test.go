@@ -9,12 +9,13 @@ import (
 
 	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/tokens"
+	"github.com/babizoo/babizoo/internal/data/fingerprint"
 	"github.com/babizoo/babizoo/linearize"
 	"github.com/babizoo/babizoo/stats"
 )
 
-// The test counts more rows than a Counter's buffer holds, which give more entries than one pass of Merge loads.
-func TestFiguresSpanFilesAndPasses(t *testing.T) {
+// The test counts more rows than a Counter's buffer holds, which give more entries than Merge sorts in memory.
+func TestFiguresSpanFilesAndSortedRuns(t *testing.T) {
 	if testing.Short() {
 		t.Skip("counts a million entries")
 	}
@@ -25,8 +26,8 @@ func TestFiguresSpanFilesAndPasses(t *testing.T) {
 
 	var files []File
 	folder := t.TempDir()
-	counter := NewCounter(new(tokens.Counter), func(write func(io.Writer) error) error {
-		file := File{Store: store.Local(), Name: folder + "/" + strconv.Itoa(len(files))}
+	counter := NewCounter(new(tokens.Counter), func(index Index, write func(io.Writer) error) error {
+		file := File{Store: store.Local(), Name: folder + "/" + strconv.Itoa(len(files)), Index: index}
 		files = append(files, file)
 		return store.Put(t.Context(), file.Store, file.Name, false, write)
 	})
@@ -44,7 +45,7 @@ func TestFiguresSpanFilesAndPasses(t *testing.T) {
 		t.Errorf("got %d count files, want at least 3", len(files))
 	}
 
-	figures, err := Merge(t.Context(), files, Options{})
+	figures, err := Merge(t.Context(), files, Options{Workers: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,28 +62,52 @@ func TestFiguresSpanFilesAndPasses(t *testing.T) {
 	}
 }
 
-func TestNextPass(t *testing.T) {
+func TestMissingRanges(t *testing.T) {
 	tests := []struct {
-		name        string
-		sizes       []int
-		wantBuckets int
-		wantEntries int
+		name    string
+		done    []Range
+		workers int
+		want    []Range
 	}{
-		{name: "all fit", sizes: []int{0, 5, 7}, wantBuckets: 3, wantEntries: 12},
-		{name: "exactly full", sizes: []int{1, maxPassEntries - 1, 1}, wantBuckets: 2, wantEntries: maxPassEntries},
-		{name: "too large", sizes: []int{maxPassEntries + 1, 1}, wantBuckets: 1, wantEntries: maxPassEntries + 1},
+		{"all, for one worker", nil, 1, []Range{{0, 32}}},
+		{"all, for three workers", nil, 3, []Range{{0, 10}, {10, 21}, {21, 32}}},
+		{"none", Ranges(1000), 4, nil},
+		{"gaps", []Range{{1, 8}, {8, 28}}, 2, []Range{{0, 1}, {28, 30}, {30, 32}}},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			buckets, entries := nextPass(test.sizes)
-			if buckets != test.wantBuckets {
-				t.Errorf("got %d buckets, want %d", buckets, test.wantBuckets)
+			var results []*Result
+			for _, r := range test.done {
+				results = append(results, &Result{Range: r})
 			}
-			if entries != test.wantEntries {
-				t.Errorf("got %d entries, want %d", entries, test.wantEntries)
+			if diff := cmp.Diff(test.want, missingRanges(results, test.workers)); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
 			}
 		})
 	}
+}
+
+func BenchmarkEntrySet(b *testing.B) {
+	keys := make([]entryKey, 4*maxBufferedEntries)
+	for i := range keys {
+		keys[i].hash = fingerprint.Text(strconv.Itoa(i%maxBufferedEntries), 0)
+	}
+	b.Run("set", func(b *testing.B) {
+		for b.Loop() {
+			var set entrySet
+			for _, key := range keys {
+				set.get(key).count++
+			}
+		}
+	})
+	b.Run("map", func(b *testing.B) {
+		for b.Loop() {
+			counts := map[entryKey]uint32{}
+			for _, key := range keys {
+				counts[key]++
+			}
+		}
+	})
 }
 
 func TestDescribeLengths(t *testing.T) {

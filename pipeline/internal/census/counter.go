@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// maxPendingLines is how many distinct lines of a segment may wait to be tokenized.
+	// maxPendingLines is how many distinct lines may wait to be tokenized.
 	maxPendingLines = 1 << 16
 	// maxAnswerRunes is how much of an answer is shown.
 	maxAnswerRunes = 200
@@ -47,8 +47,9 @@ type currentRecord struct {
 	examples familyCounts // so far
 }
 
-// Saver stores the next count file of a Counter. It calls write for the file's content.
-type Saver func(write func(io.Writer) error) error
+// Saver stores the next count file of a Counter. It calls write for the file's content, and keeps the index for
+// the merge.
+type Saver func(index Index, write func(io.Writer) error) error
 
 // NewCounter returns an empty Counter. Call Flush after the last row.
 func NewCounter(tokenizer *tokens.Counter, save Saver) *Counter {
@@ -61,8 +62,8 @@ func (c *Counter) Flush() error {
 		return nil
 	}
 	defer c.buffer.reset()
-	c.buffer.addTokenEntries(c.tokenizer)
-	return c.save(c.buffer.writeCountFile)
+	c.buffer.tokenize(c.tokenizer)
+	return c.buffer.save(c.save)
 }
 
 func (c *Counter) flushIfFull() error {
@@ -72,9 +73,9 @@ func (c *Counter) flushIfFull() error {
 	return c.Flush()
 }
 
-func (c *Counter) tokenizeIfFull(s *bufferedSegment) {
-	if len(s.pendingLines) >= maxPendingLines {
-		s.tokenize(c.tokenizer)
+func (c *Counter) tokenizeIfFull() {
+	if len(c.buffer.lines) >= maxPendingLines {
+		c.buffer.tokenize(c.tokenizer)
 	}
 }
 
@@ -136,7 +137,7 @@ func (c *Counter) addRecord(r *unified.Record) error {
 	c.hashRecord()
 	c.buffer.increment(recordEntry, entryKey{hash: c.current.copyHash, segment: s.index})
 	c.addWholeRecordEntries(split, &examples)
-	c.tokenizeIfFull(s)
+	c.tokenizeIfFull()
 	return nil
 }
 
@@ -243,7 +244,7 @@ func (c *Counter) Row(example *linearize.Example, source string) error {
 
 	c.buffer.addText(s, example.Prompt)
 	c.buffer.addText(s, example.Completion)
-	c.tokenizeIfFull(s)
+	c.tokenizeIfFull()
 	return nil
 }
 

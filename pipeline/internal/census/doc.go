@@ -18,16 +18,18 @@
 //
 // # The merge
 //
-// Merge is an external group-by on the fingerprint. A count file keeps its entries in buckets, by their kind and
-// the first byte of their fingerprint, so equal fingerprints are in the same bucket of every file. Merge
+// Merge is an external group-by on the fingerprint. A count file keeps its entries in buckets, by the first bits of
+// their fingerprint, so equal fingerprints are in the same bucket of every file. A [Range] of buckets can therefore be
+// reduced by itself, on any machine. [Reduce]
 //
-//  1. reads the header of each file, and adds up the segments that have the same key;
-//  2. links each segment to the rows that it counts towards: its split's, and its groups' under --by;
-//  3. makes passes over the buckets. A pass loads as many buckets of all files as fit in its buffer, and sorts
-//     each by fingerprint. The entries that have one fingerprint are then adjacent, and are called a run;
-//  4. reduces each run to changes of the rows' figures. For example, a token's run adds one to the vocabulary of
-//     every row that it has an entry in, and a test split's entry is unseen if the run has none of train;
-//  5. reads the few texts that the result shows, which are the top answers and the ids of leaked examples.
+//  1. links each segment to the rows that it counts towards: its split's, and its groups' under --by;
+//  2. reads the range of every file, and sorts it by fingerprint. The entries of a kind that have one fingerprint are
+//     then adjacent, and are called a run;
+//  3. reduces each run to changes of the rows' figures. For example, a token's run adds one to the vocabulary of
+//     every row that it has an entry in, and a test split's entry is unseen if the run has none of train.
+//
+// Merge reduces the ranges that it is given no [Result] for, and adds up the results and the files' segments. Last it
+// reads the few texts that the figures show, which are the top answers and the ids of leaked examples.
 //
 // Ties always go to what was seen first, so the figures do not depend on how the rows were cut into files.
 // The format of a count file is described in countfile.go.

@@ -6,8 +6,8 @@ import (
 	"github.com/babizoo/babizoo/internal/data/fingerprint"
 )
 
-// entryKind says what an entry counts. Merge takes the kinds in this order.
-type entryKind int
+// entryKind says what an entry counts.
+type entryKind uint8
 
 const (
 	// A recordEntry counts copies of a record. Its hash is the record's fingerprint.
@@ -34,13 +34,15 @@ const (
 )
 
 const (
-	// bucketBits is how many leading bits of a hash choose its bucket.
-	bucketBits     = 8
-	bucketsPerKind = 1 << bucketBits
-	numBuckets     = int(numKinds) * bucketsPerKind
+	// bucketBits is how many leading bits of a hash choose its bucket. The number of buckets does not depend on the
+	// corpus, so neither does the number of times that a count file is read.
+	bucketBits = 5
+	numBuckets = 1 << bucketBits
 
-	// entryBytes is the size of an entry in a count file.
-	entryBytes = 40
+	// In a count file an entry is its kind, its hash, and its body: the rest of its fields.
+	bodyStart  = 17
+	bodyBytes  = 24
+	entryBytes = bodyStart + bodyBytes
 )
 
 // entryKey identifies an entry among those of its kind in one count file.
@@ -59,36 +61,40 @@ type entry struct {
 	ordinal uint32 // the number at the end of an example's id
 }
 
-// bucket returns the bucket of a count file that an entry of the given kind belongs in.
-func (e *entry) bucket(kind entryKind) int {
-	return int(kind)*bucketsPerKind + int(e.hash.Hi>>(64-bucketBits))
-}
-
-func kindOfBucket(bucket int) entryKind {
-	return entryKind(bucket / bucketsPerKind)
-}
+func (e *entry) bucket() int { return int(e.hash.Hi >> (64 - bucketBits)) }
 
 // examples returns the number of examples that an exampleEntry stands for.
 func (e *entry) examples() int64 {
 	return int64(e.count) * int64(e.extra)
 }
 
-func (e *entry) encode(b *[entryBytes]byte) {
-	binary.LittleEndian.PutUint64(b[0:], e.hash.Hi)
-	binary.LittleEndian.PutUint64(b[8:], e.hash.Lo)
-	binary.LittleEndian.PutUint64(b[16:], e.extra)
-	binary.LittleEndian.PutUint32(b[24:], e.segment)
-	binary.LittleEndian.PutUint32(b[28:], e.count)
-	binary.LittleEndian.PutUint32(b[32:], e.text)
-	binary.LittleEndian.PutUint32(b[36:], e.ordinal)
+// encode fills the first entryBytes of b.
+func (e *entry) encode(b []byte, kind entryKind) {
+	b[0] = byte(kind)
+	binary.LittleEndian.PutUint64(b[1:], e.hash.Hi)
+	binary.LittleEndian.PutUint64(b[9:], e.hash.Lo)
+	e.encodeBody(b[bodyStart:])
 }
 
-func (e *entry) decode(b *[entryBytes]byte) {
-	e.hash.Hi = binary.LittleEndian.Uint64(b[0:])
-	e.hash.Lo = binary.LittleEndian.Uint64(b[8:])
-	e.extra = binary.LittleEndian.Uint64(b[16:])
-	e.segment = binary.LittleEndian.Uint32(b[24:])
-	e.count = binary.LittleEndian.Uint32(b[28:])
-	e.text = binary.LittleEndian.Uint32(b[32:])
-	e.ordinal = binary.LittleEndian.Uint32(b[36:])
+func (e *entry) encodeBody(b []byte) {
+	binary.LittleEndian.PutUint64(b[0:], e.extra)
+	binary.LittleEndian.PutUint32(b[8:], e.segment)
+	binary.LittleEndian.PutUint32(b[12:], e.count)
+	binary.LittleEndian.PutUint32(b[16:], e.text)
+	binary.LittleEndian.PutUint32(b[20:], e.ordinal)
+}
+
+func (e *entry) decode(b []byte) entryKind {
+	e.hash.Hi = binary.LittleEndian.Uint64(b[1:])
+	e.hash.Lo = binary.LittleEndian.Uint64(b[9:])
+	e.decodeBody(b[bodyStart:])
+	return entryKind(b[0])
+}
+
+func (e *entry) decodeBody(b []byte) {
+	e.extra = binary.LittleEndian.Uint64(b[0:])
+	e.segment = binary.LittleEndian.Uint32(b[8:])
+	e.count = binary.LittleEndian.Uint32(b[12:])
+	e.text = binary.LittleEndian.Uint32(b[16:])
+	e.ordinal = binary.LittleEndian.Uint32(b[20:])
 }

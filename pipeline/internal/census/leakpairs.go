@@ -31,13 +31,13 @@ const (
 // newLeak takes the sides in the order of their splits.
 func (l *leakFinder) newLeak(first, second leakSide) leak {
 	// Of two train splits, b is the one that was not selected.
-	onlyFirstIsTrain := l.splits[first.split].Split == train && l.splits[second.split].Split != train
-	if onlyFirstIsTrain || l.splits[first.split].referenceOnly {
+	onlyFirstIsTrain := l.splits[first.Split].Split == train && l.splits[second.Split].Split != train
+	if onlyFirstIsTrain || l.splits[first.Split].referenceOnly {
 		first, second = second, first
 	}
 
-	a := l.splits[first.split]
-	b := l.splits[second.split]
+	a := l.splits[first.Split]
+	b := l.splits[second.Split]
 	pair := leak{a: first, b: second, class: otherLeak, isOfTest: a.Split != train && a.Split != validation}
 	switch {
 	case a.Dataset != b.Dataset:
@@ -69,12 +69,12 @@ func compareForHeadline(x, y leak) int {
 
 // compareSizes puts the larger leak first, and of two equal ones that of the earlier splits.
 func compareSizes(x, y leak) int {
-	if x.a.examples != y.a.examples {
-		return cmp.Compare(y.a.examples, x.a.examples)
+	if x.a.Examples != y.a.Examples {
+		return cmp.Compare(y.a.Examples, x.a.Examples)
 	}
 	return cmp.Or(
-		cmp.Compare(min(x.a.split, x.b.split), min(y.a.split, y.b.split)),
-		cmp.Compare(max(x.a.split, x.b.split), max(y.a.split, y.b.split)),
+		cmp.Compare(min(x.a.Split, x.b.Split), min(y.a.Split, y.b.Split)),
+		cmp.Compare(max(x.a.Split, x.b.Split), max(y.a.Split, y.b.Split)),
 	)
 }
 
@@ -85,7 +85,7 @@ func (l *leakFinder) eachPair(ctx context.Context, visit func(leak)) error {
 	tails := make([][][]leakSide, len(l.splits))
 	for _, set := range l.sets {
 		for i, side := range set {
-			tails[side.split] = append(tails[side.split], set[i:])
+			tails[side.Split] = append(tails[side.Split], set[i:])
 		}
 	}
 
@@ -98,13 +98,13 @@ func (l *leakFinder) eachPair(ctx context.Context, visit func(leak)) error {
 		for _, set := range sets {
 			for _, other := range set[1:] {
 				sides := [2]leakSide{set[0], other}
-				sum := &sums[other.split]
-				if sum[0].examples > 0 {
+				sum := &sums[other.Split]
+				if sum[0].Examples > 0 {
 					addSides(sum[:], sides[:])
 					continue
 				}
 				*sum = sides
-				partners = append(partners, other.split)
+				partners = append(partners, other.Split)
 			}
 		}
 
@@ -112,7 +112,7 @@ func (l *leakFinder) eachPair(ctx context.Context, visit func(leak)) error {
 			if !l.splits[first].referenceOnly || !l.splits[second].referenceOnly {
 				visit(l.newLeak(sums[second][0], sums[second][1]))
 			}
-			sums[second][0].examples = 0
+			sums[second][0].Examples = 0
 		}
 		partners = partners[:0]
 	}
@@ -141,7 +141,7 @@ func (l *leakFinder) findWorst(ctx context.Context, wantsList bool) (*worstLeaks
 		switch {
 		case pair.class == acrossDatasets:
 			worst.betweenDatasets = l.keepWorst(worst.betweenDatasets, pair, maxLeakPairs)
-		case pair.class == heldOutInTrain && l.splits[pair.a.split].Subset != l.splits[pair.b.split].Subset:
+		case pair.class == heldOutInTrain && l.splits[pair.a.Split].Subset != l.splits[pair.b.Split].Subset:
 			worst.betweenSubsets = l.keepWorst(worst.betweenSubsets, pair, 1)
 		}
 	})
@@ -189,8 +189,8 @@ func (l *leakFinder) keepWorst(worst []leak, pair leak, limit int) []leak {
 }
 
 func (l *leakFinder) datasetsOf(pair leak) [2]string {
-	a := l.splits[pair.a.split].Dataset
-	b := l.splits[pair.b.split].Dataset
+	a := l.splits[pair.a.Split].Dataset
+	b := l.splits[pair.b.Split].Dataset
 	return [2]string{min(a, b), max(a, b)}
 }
 
@@ -198,7 +198,7 @@ func (l *leakFinder) datasetsOf(pair leak) [2]string {
 func (w *worstLeaks) sampleRefs() []textRef {
 	var refs []textRef
 	for _, pair := range w.listed {
-		refs = append(refs, pair.a.sample.recordID, pair.b.sample.recordID)
+		refs = append(refs, pair.a.Sample.RecordID, pair.b.Sample.RecordID)
 	}
 	return refs
 }
@@ -212,13 +212,13 @@ func (l *leakFinder) figures(pairs []leak, texts map[textRef]string) []stats.Lea
 }
 
 func (l *leakFinder) sideFigures(side leakSide, texts map[textRef]string) stats.Side {
-	s := l.splits[side.split]
+	s := l.splits[side.Split]
 	return stats.Side{
 		Dataset:  s.Dataset,
 		Subset:   s.Subset,
 		Split:    s.Split,
-		Examples: side.examples,
+		Examples: side.Examples,
 		Of:       s.examples,
-		Sample:   side.sample.id(texts),
+		Sample:   side.Sample.id(texts),
 	}
 }

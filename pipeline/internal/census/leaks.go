@@ -41,27 +41,28 @@ func (s *split) mapName() string {
 	return s.Dataset + "/" + s.Split
 }
 
-// leakSide counts one split's examples in some runs, and names one of them as a sample.
+// leakSide counts one split's examples in some runs, and names one of them as a sample. Its fields and
+// those of exampleRef are exported for the JSON of a Result.
 type leakSide struct {
-	split    int
-	examples int64
-	sample   exampleRef
+	Split    int
+	Examples int64
+	Sample   exampleRef
 }
 
 // exampleRef has the three parts of an example's id.
 type exampleRef struct {
-	recordID textRef
-	family   family
-	ordinal  uint32
+	RecordID textRef
+	Family   family
+	Ordinal  uint32
 }
 
 // compare orders examples by their records, as those were seen, and then by family and ordinal.
 func (a exampleRef) compare(b exampleRef) int {
-	return cmp.Or(a.recordID.compare(b.recordID), cmp.Compare(a.family, b.family), cmp.Compare(a.ordinal, b.ordinal))
+	return cmp.Or(a.RecordID.compare(b.RecordID), cmp.Compare(a.Family, b.Family), cmp.Compare(a.Ordinal, b.Ordinal))
 }
 
 func (a exampleRef) id(texts map[textRef]string) string {
-	return fmt.Sprintf("%s/%s/%d", texts[a.recordID], families[a.family], a.ordinal)
+	return fmt.Sprintf("%s/%s/%d", texts[a.RecordID], families[a.Family], a.Ordinal)
 }
 
 func newLeakFinder(splits []*split) *leakFinder {
@@ -71,13 +72,16 @@ func newLeakFinder(splits []*split) *leakFinder {
 // add takes a run of examples that are the same data.
 func (l *leakFinder) add(run []loadedEntry, segments []*mergedSegment) {
 	sides := l.sidesOf(run, segments)
-	if len(sides) == 1 {
-		return
+	if len(sides) > 1 {
+		l.addSet(sides)
 	}
+}
 
+// addSet adds the sides of some runs, which are sorted by split, to the sums of that set of splits.
+func (l *leakFinder) addSet(sides []leakSide) {
 	l.key = l.key[:0]
 	for _, side := range sides {
-		l.key = binary.AppendUvarint(l.key, uint64(side.split))
+		l.key = binary.AppendUvarint(l.key, uint64(side.Split))
 	}
 	if sums, ok := l.sets[string(l.key)]; ok {
 		addSides(sums, sides)
@@ -94,19 +98,19 @@ func (l *leakFinder) sidesOf(run []loadedEntry, segments []*mergedSegment) []lea
 		e := &run[i]
 		s := segments[e.segment]
 		l.sides = append(l.sides, leakSide{
-			split:    s.split.index,
-			examples: e.examples(),
-			sample:   exampleRef{recordID: e.textRef(), family: s.family, ordinal: e.ordinal},
+			Split:    s.split.index,
+			Examples: e.examples(),
+			Sample:   exampleRef{RecordID: e.textRef(), Family: s.family, Ordinal: e.ordinal},
 		})
 	}
-	slices.SortStableFunc(l.sides, func(a, b leakSide) int { return cmp.Compare(a.split, b.split) })
+	slices.SortStableFunc(l.sides, func(a, b leakSide) int { return cmp.Compare(a.Split, b.Split) })
 
 	// Sum the sides of each split, in place.
 	sums := l.sides[:1]
 	for _, side := range l.sides[1:] {
 		last := &sums[len(sums)-1]
-		if last.split == side.split {
-			last.examples += side.examples
+		if last.Split == side.Split {
+			last.Examples += side.Examples
 		} else {
 			sums = append(sums, side)
 		}
@@ -117,11 +121,11 @@ func (l *leakFinder) sidesOf(run []loadedEntry, segments []*mergedSegment) []lea
 // addSides adds sides to the sums of the same splits. The samples must be the same data, so they all come from
 // one run: the one whose sample in the first split is the earliest.
 func addSides(sums, sides []leakSide) {
-	isEarlier := sides[0].sample.compare(sums[0].sample) < 0
+	isEarlier := sides[0].Sample.compare(sums[0].Sample) < 0
 	for i, side := range sides {
-		sums[i].examples += side.examples
+		sums[i].Examples += side.Examples
 		if isEarlier {
-			sums[i].sample = side.sample
+			sums[i].Sample = side.Sample
 		}
 	}
 }
@@ -131,7 +135,7 @@ func (l *leakFinder) mapNames() map[string]bool {
 	shared := map[string]int64{}
 	for _, sides := range l.sets {
 		for _, side := range sides {
-			shared[l.splits[side.split].mapName()] += side.examples
+			shared[l.splits[side.Split].mapName()] += side.Examples
 		}
 	}
 	names := slices.SortedFunc(maps.Keys(shared), func(a, b string) int {
@@ -149,12 +153,12 @@ func (l *leakFinder) mapNames() map[string]bool {
 func (l *leakFinder) addToOverlapMap(shared map[mapCell]int64, names map[string]bool, sides []leakSide) {
 	splitsInColumn := map[string]int{}
 	for _, side := range sides {
-		if column := l.splits[side.split].mapName(); names[column] {
+		if column := l.splits[side.Split].mapName(); names[column] {
 			splitsInColumn[column]++
 		}
 	}
 	for _, side := range sides {
-		own := l.splits[side.split]
+		own := l.splits[side.Split]
 		row := own.mapName()
 		if own.referenceOnly || !names[row] {
 			continue
@@ -162,7 +166,7 @@ func (l *leakFinder) addToOverlapMap(shared map[mapCell]int64, names map[string]
 		for column, splits := range splitsInColumn {
 			hasOtherSplit := column != row || splits > 1
 			if hasOtherSplit {
-				shared[mapCell{row: row, column: column}] += side.examples
+				shared[mapCell{row: row, column: column}] += side.Examples
 			}
 		}
 	}

@@ -28,8 +28,10 @@ type Options struct {
 	By []string
 	// Leaks asks for the list of the pairs of splits that have data in common.
 	Leaks bool
-	// Workers is the number of goroutines that sort, as parallel.Each takes it.
+	// Workers is the number of ranges that are reduced at once, as parallel.Each takes it.
 	Workers int
+	// TempDir takes the files that entries are sorted through; "" means $TMPDIR.
+	TempDir string
 }
 
 // dimensions lists what splits can be grouped by, in the order in which the result names them.
@@ -47,12 +49,13 @@ func checkBy(by []string) error {
 	return nil
 }
 
-// merger is the state of one Merge.
+// merger reduces the runs of one range, or adds up the results of all.
 type merger struct {
 	Options
 	files    []*fileReader
 	segments []*mergedSegment
 	splits   []*split // sorted by key
+	models   []*baselineModel
 
 	splitRows rowSet
 	groupRows rowSet
@@ -97,21 +100,26 @@ func (s *mergedSegment) isHeldOut() bool {
 	return s.split.train != nil
 }
 
-// Merge combines count files into figures. The files must be in the order of the rows that they count.
-func Merge(ctx context.Context, files []File, o Options) (*stats.Stats, error) {
+// Merge combines count files into figures. The files must be in the order of the rows that they count. It takes any
+// results that Reduce has given for the same files and options, and reduces the other hashes itself.
+func Merge(ctx context.Context, files []File, o Options, reduced ...*Result) (*stats.Stats, error) {
+	results, err := completeResults(ctx, files, o, reduced)
+	if err != nil {
+		return nil, err
+	}
+
 	m := newMerger(files, o)
-	if err := m.readSegments(ctx); err != nil {
+	if err := m.readSums(ctx); err != nil {
 		return nil, err
 	}
-	m.linkBaselines()
-	m.linkRows()
-	m.leaks = newLeakFinder(m.splits)
-	if err := m.reduceEntries(ctx); err != nil {
-		return nil, err
+	m.link()
+	for _, result := range results {
+		m.include(result)
 	}
-	return m.result(ctx)
+	return m.figures(ctx)
 }
 
+// newMerger returns a merger with the segments and splits of the files. Their sums are still 0.
 func newMerger(files []File, o Options) *merger {
 	m := &merger{
 		Options:         o,
@@ -121,27 +129,13 @@ func newMerger(files []File, o Options) *merger {
 	}
 	// Put the dimensions in their fixed order, each once.
 	m.By = slices.DeleteFunc(dimensions(), func(name string) bool { return !slices.Contains(o.By, name) })
-	for i, file := range files {
-		m.files = append(m.files, &fileReader{File: file, index: uint32(i)})
-	}
-	return m
-}
 
-// readSegments reads the headers of all files, and fills in m.segments and m.splits.
-func (m *merger) readSegments(ctx context.Context) error {
 	splits := map[selection.Key]*split{}
 	indexes := map[segmentKey]uint32{}
-	readHeader := func(ctx context.Context, f *fileReader) ([]*segment, error) { return f.readHeader(ctx) }
-
-	// The files may be in a bucket, so several are read at once. A batch bounds how many headers are in memory.
-	for batch := range slices.Chunk(m.files, store.Requests) {
-		segments, err := parallel.Map(ctx, store.Requests, batch, readHeader)
-		if err != nil {
-			return err
-		}
-		for i, f := range batch {
-			m.addSegments(f, segments[i], splits, indexes)
-		}
+	for i := range files {
+		f := &fileReader{File: &files[i], number: uint32(i)}
+		m.files = append(m.files, f)
+		m.addSegments(f, splits, indexes)
 	}
 
 	for i, key := range slices.SortedFunc(maps.Keys(splits), selection.Compare) {
@@ -152,38 +146,62 @@ func (m *merger) readSegments(ctx context.Context) error {
 		}
 		m.splits = append(m.splits, s)
 	}
-	return nil
+	return m
 }
 
 // addSegments adds the segments of one file to m.segments. The two maps have the splits so far, and the indexes
 // of the merged segments.
-func (m *merger) addSegments(
-	f *fileReader, segments []*segment, splits map[selection.Key]*split, indexes map[segmentKey]uint32,
-) {
-	for _, s := range segments {
-		if splits[s.Key] == nil {
-			splits[s.Key] = &split{Key: s.Key, referenceOnly: f.ReferenceOnly}
+func (m *merger) addSegments(f *fileReader, splits map[selection.Key]*split, indexes map[segmentKey]uint32) {
+	for _, key := range f.Index.Segments {
+		if splits[key.Key] == nil {
+			splits[key.Key] = &split{Key: key.Key, referenceOnly: f.ReferenceOnly}
 		}
-		index, known := indexes[s.segmentKey]
+		index, known := indexes[key]
 		if !known {
 			index = uint32(len(m.segments))
-			indexes[s.segmentKey] = index
+			indexes[key] = index
 			m.segments = append(m.segments, &mergedSegment{
-				segment: newSegment(s.segmentKey),
-				split:   splits[s.Key],
-				family:  s.Families.first(),
+				segment: newSegment(key),
+				split:   splits[key.Key],
+				family:  key.Families.first(),
 			})
 		}
 		f.mergedSegments = append(f.mergedSegments, index)
 
 		merged := m.segments[index]
-		merged.add(s)
 		merged.sharedCandidates = max(merged.sharedCandidates, f.SharedCandidates)
-		merged.split.examples += s.Examples
 	}
 }
 
-// linkRows creates the rows, adds each segment's sums to its rows, and links it to them for the passes.
+// readSums adds up the segments of all files.
+func (m *merger) readSums(ctx context.Context) error {
+	read := func(ctx context.Context, f *fileReader) ([]*segment, error) { return f.readSums(ctx) }
+
+	// The files may be in a bucket, so several are read at once. A batch bounds how many segments are in memory.
+	for batch := range slices.Chunk(m.files, store.Requests) {
+		segments, err := parallel.Map(ctx, store.Requests, batch, read)
+		if err != nil {
+			return err
+		}
+		for i, f := range batch {
+			for j, s := range segments[i] {
+				merged := m.segments[f.mergedSegments[j]]
+				merged.add(s)
+				merged.split.examples += s.Examples
+			}
+		}
+	}
+	return nil
+}
+
+// link gives the segments all that their entries count towards.
+func (m *merger) link() {
+	m.linkBaselines()
+	m.linkRows()
+	m.leaks = newLeakFinder(m.splits)
+}
+
+// linkRows creates the rows, adds each segment's sums to its rows, and links it to them.
 func (m *merger) linkRows() {
 	for _, s := range m.segments {
 		if s.split.referenceOnly {
@@ -211,8 +229,8 @@ func (m *merger) linkRows() {
 	}
 }
 
-// result returns the figures, once all runs have been reduced.
-func (m *merger) result(ctx context.Context) (*stats.Stats, error) {
+// figures returns the statistics, once the results of all ranges are included.
+func (m *merger) figures(ctx context.Context) (*stats.Stats, error) {
 	m.scoreMajority()
 	worst, err := m.leaks.findWorst(ctx, m.Leaks)
 	if err != nil {

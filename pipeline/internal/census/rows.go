@@ -175,7 +175,7 @@ func (set rowSet) answerRefs() []textRef {
 	var refs []textRef
 	for _, r := range set {
 		for _, a := range r.shownAnswers().top {
-			refs = append(refs, a.text)
+			refs = append(refs, a.Text)
 		}
 	}
 	return refs
@@ -184,10 +184,14 @@ func (set rowSet) answerRefs() []textRef {
 // figures returns the finished rows, in order.
 func (set rowSet) figures(texts map[textRef]string) []stats.Split {
 	all := []stats.Split{}
-	for _, key := range slices.SortedFunc(maps.Keys(set), compareRowKeys) {
-		all = append(all, set[key].figures(texts))
+	for _, r := range set.sorted() {
+		all = append(all, r.figures(texts))
 	}
 	return all
+}
+
+func (set rowSet) sorted() []*row {
+	return slices.SortedFunc(maps.Values(set), func(a, b *row) int { return compareRowKeys(a.key, b.key) })
 }
 
 func compareRowKeys(a, b rowKey) int {

@@ -227,8 +227,8 @@ func (s *storedCensus) checkMixtureSelection(counts []*shardCount) error {
 
 // countShard reads one shard, and writes its count files.
 func (s *storedCensus) countShard(ctx context.Context, count *shardCount) error {
-	counter := NewCounter(s.tokenizer, func(write func(io.Writer) error) error {
-		return s.saveCountFile(ctx, count, write)
+	counter := NewCounter(s.tokenizer, func(index Index, write func(io.Writer) error) error {
+		return s.saveCountFile(ctx, count, index, write)
 	})
 	if s.index != nil {
 		counter.matchLoosely(s.index, count.part)
@@ -293,10 +293,13 @@ func (s *storedCensus) countMixtureRows(ctx context.Context, count *shardCount, 
 	return nil
 }
 
-func (s *storedCensus) saveCountFile(ctx context.Context, count *shardCount, write func(io.Writer) error) error {
+func (s *storedCensus) saveCountFile(
+	ctx context.Context, count *shardCount, index Index, write func(io.Writer) error,
+) error {
 	file := File{
 		Store:            store.Local(),
 		Name:             fmt.Sprintf("%s/%d-%d", filepath.ToSlash(s.tempDir), count.number, len(count.files)),
+		Index:            index,
 		SharedCandidates: SharedCandidates(&s.corpus.Manifest, count.shard),
 		ReferenceOnly:    count.referenceOnly,
 	}

@@ -61,19 +61,22 @@ func (o Output) AddRejects(ctx context.Context) error {
 	})
 }
 
-// AddStatistics merges the parts' count files, writes the figures, and returns them. It must follow AddDatasetFacts.
-func (o Output) AddStatistics(ctx context.Context, workers int) (*stats.Stats, error) {
+// AddStatistics merges the parts' count files, writes the figures, and returns them. It takes the results that the
+// step reduce has left. It must follow AddDatasetFacts.
+func (o Output) AddStatistics(ctx context.Context, workers int, reduced []*census.Result) (*stats.Stats, error) {
 	var countFiles []census.File
 	for _, receipt := range o.Receipts {
 		for _, file := range receipt.Census {
 			countFiles = append(countFiles, census.File{
 				Store:            store.Any(),
 				Name:             o.Folder.Staged(file.Path),
+				Index:            file.Index,
 				SharedCandidates: census.SharedCandidates(o.Manifest, receipt.Shard),
 			})
 		}
 	}
-	figures, err := census.Merge(ctx, countFiles, census.Options{Workers: workers})
+	options := census.Options{Workers: workers, TempDir: o.Folder.TempDir()}
+	figures, err := census.Merge(ctx, countFiles, options, reduced...)
 	if err != nil {
 		return nil, err
 	}

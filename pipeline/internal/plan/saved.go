@@ -1,26 +1,21 @@
 package plan
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
-	"encoding/gob"
-	"errors"
-	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
 	"github.com/babizoo/babizoo/internal/base/store"
-	"github.com/babizoo/babizoo/internal/base/version"
 	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 )
 
-// A saved plan is the version of its writer, and then the Plan. It is gob and not JSON, which would change a file's
-// name that is not UTF-8.
+// This file saves a plan for other processes, and loads it. planfile.go has the form in which it is stored.
 
 // spoolMarker stands for the folder of the plans' spools in a saved location, since another machine may know the output
 // folder by another name. No file's name can hold it.
@@ -31,14 +26,45 @@ const spoolMarker = "\x00"
 func (p *Plan) Save(ctx context.Context, folder *publish.Folder, workDir string) error {
 	p.ID = rand.Text()
 	p.WorkDir = portable(filepath.ToSlash(workDir), folder.Planned())
-	p.changeLocations(func(location string) string { return portable(location, folder.Planned()) })
+	changeLocations(p.Sources, func(location string) string { return portable(location, folder.Planned()) })
 
-	var saved bytes.Buffer
-	encoder := gob.NewEncoder(&saved)
-	if err := errors.Join(encoder.Encode(version.Number), encoder.Encode(p)); err != nil {
+	pieces := []any{p}
+	parts := p.Parts()
+	for _, part := range parts {
+		pieces = append(pieces, SavedPart{Plan: p.withoutSources(), Part: part.alone(), Parts: len(parts)})
+	}
+	saved, err := encodePlanFile(p.ID, pieces)
+	if err != nil {
 		return err
 	}
-	return folder.SavePlan(ctx, saved.Bytes())
+	return folder.SavePlan(ctx, saved)
+}
+
+// SavedPart is all that a process needs to know to do one part. Its size does not grow with the plan.
+type SavedPart struct {
+	// Plan has no sources.
+	Plan *Plan
+	Part Part
+	// Parts is the number of all parts.
+	Parts int
+}
+
+func (p *Plan) withoutSources() *Plan {
+	return &Plan{Program: p.Program, Output: p.Output, ID: p.ID, WorkDir: p.WorkDir}
+}
+
+// alone returns a copy of the part whose sources say nothing of their other parts.
+func (p Part) alone() Part {
+	source := *p.Source
+	source.Cuts = nil
+	source.Shards = nil
+	p.Source = &source
+
+	p.Followers = slices.Clone(p.Followers)
+	for i, follower := range p.Followers {
+		p.Followers[i] = follower.alone()
+	}
+	return p
 }
 
 // Target describes the output of a plan that is saved in the folder out.
@@ -48,14 +74,20 @@ func (p *Plan) Target(out string) publish.Target {
 
 // CheckIsCurrent makes sure that no other plan has taken this one's place between Load and the claim of its folder.
 func (p *Plan) CheckIsCurrent(ctx context.Context, out string) error {
-	current, err := read(ctx, out)
+	_, err := p.openOwnFile(ctx, out)
+	return err
+}
+
+// openOwnFile opens the saved plan, which must still be this one.
+func (p *Plan) openOwnFile(ctx context.Context, out string) (*planFile, error) {
+	file, err := openPlanFile(ctx, out)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if current.ID != p.ID {
-		return fault.Usagef("%s has just got a new plan; do its parts, and commit again", out)
+	if file.ID != p.ID {
+		return nil, file.replaced()
 	}
-	return nil
+	return file, nil
 }
 
 // portable returns a form of a location that holds in any working directory.
@@ -70,12 +102,12 @@ func portable(location, spool string) string {
 	return absolute
 }
 
-func (p *Plan) changeLocations(change func(string) string) {
+func changeLocations(sources []*Source, change func(string) string) {
 	changeFile := func(file *File) {
 		file.Location = change(file.Location)
 		file.Text = change(file.Text)
 	}
-	for _, source := range p.Sources {
+	for _, source := range sources {
 		changeFile(&source.File)
 		for _, needs := range source.Needs {
 			for i := range needs {
@@ -87,58 +119,74 @@ func (p *Plan) changeLocations(change func(string) string) {
 
 // Load returns the plan that is saved in the output folder out. available must hold the adapters that it chose.
 func Load(ctx context.Context, out string, available []adapters.Adapter) (*Plan, error) {
-	p, err := read(ctx, out)
+	file, err := openPlanFile(ctx, out)
 	if err != nil {
 		return nil, err
 	}
-	spools := publish.Visit(p.Target(out)).Planned()
-	p.changeLocations(func(location string) string { return strings.Replace(location, spoolMarker, spools+"/", 1) })
-	if err := p.findAdapters(available); err != nil {
-		return nil, err
-	}
-	if err := p.openCorpora(ctx); err != nil {
-		return nil, err
-	}
-	return p, nil
-}
-
-func read(ctx context.Context, out string) (*Plan, error) {
-	saved, err := store.ReadFile(ctx, store.Any(), publish.Visit(publish.Target{Name: out}).Plan())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Usagef(
-			`%s has no plan: "babizoo plan" has not run there, or its plan has been committed`, out)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return decode(saved, out)
-}
-
-func decode(saved []byte, out string) (*Plan, error) {
-	damaged := fault.Usagef(`the plan in %s is damaged; run "babizoo plan" again`, out)
-	decoder := gob.NewDecoder(bytes.NewReader(saved))
-
-	var writer string
-	if decoder.Decode(&writer) != nil {
-		return nil, damaged
-	}
-	if writer != version.Number {
-		return nil, fault.Usagef("the plan in %s is from babizoo %s, and this is %s; use one version for all steps",
-			out, writer, version.Number)
-	}
-
-	// No plan is saved without the format of its records. One that lacks it was written in another form.
 	p := new(Plan)
-	if decoder.Decode(p) != nil || p.Output.RecordFormat == "" {
-		return nil, damaged
+	if err := file.read(ctx, 0, p); err != nil {
+		return nil, err
 	}
-	return p, nil
+	return p, p.restore(ctx, out, p.Sources, available)
+}
+
+// LoadPart is Load for one part, which counts from 0.
+func LoadPart(ctx context.Context, out string, number int, available []adapters.Adapter) (*SavedPart, error) {
+	file, err := openPlanFile(ctx, out)
+	if err != nil {
+		return nil, err
+	}
+	if parts := file.Pieces - 1; number < 0 || number >= parts {
+		return nil, fault.Usagef("there is no part %d; the plan has the parts 0 to %d", number, parts-1)
+	}
+	saved := new(SavedPart)
+	if err := file.read(ctx, 1+number, saved); err != nil {
+		return nil, err
+	}
+
+	var sources []*Source
+	for _, each := range saved.Part.Files() {
+		sources = append(sources, each.Source)
+	}
+	return saved, saved.Plan.restore(ctx, out, sources, available)
+}
+
+// LoadAllParts returns the parts of a plan that came from LoadPart. They serve to find receipts, and cannot be done.
+func (p *Plan) LoadAllParts(ctx context.Context, out string) ([]Part, error) {
+	file, err := p.openOwnFile(ctx, out)
+	if err != nil {
+		return nil, err
+	}
+	whole := new(Plan)
+	if err := file.read(ctx, 0, whole); err != nil {
+		return nil, err
+	}
+	p.locate(out, whole.Sources)
+	if err := openCorpora(ctx, whole.Sources); err != nil {
+		return nil, err
+	}
+	return whole.Parts(), nil
+}
+
+// locate gives loaded sources the locations that they have for this process.
+func (p *Plan) locate(out string, sources []*Source) {
+	spools := publish.Visit(p.Target(out)).Planned() + "/"
+	changeLocations(sources, func(location string) string { return strings.Replace(location, spoolMarker, spools, 1) })
+}
+
+// restore gives loaded sources all that cannot be saved.
+func (p *Plan) restore(ctx context.Context, out string, sources []*Source, available []adapters.Adapter) error {
+	p.locate(out, sources)
+	if err := findAdapters(sources, available); err != nil {
+		return err
+	}
+	return openCorpora(ctx, sources)
 }
 
 // findAdapters gives each source its adapter again.
-func (p *Plan) findAdapters(available []adapters.Adapter) error {
+func findAdapters(sources []*Source, available []adapters.Adapter) error {
 	found := map[string]adapters.Adapter{}
-	for _, source := range p.Sources {
+	for _, source := range sources {
 		name := source.AdapterName
 		if name == "" {
 			continue
@@ -160,9 +208,9 @@ func (p *Plan) findAdapters(available []adapters.Adapter) error {
 }
 
 // openCorpora gives each stored source its corpus again.
-func (p *Plan) openCorpora(ctx context.Context) error {
+func openCorpora(ctx context.Context, sources []*Source) error {
 	opened := map[string]*corpus.Corpus{}
-	for _, source := range p.Sources {
+	for _, source := range sources {
 		if source.AdapterName != "" {
 			continue
 		}

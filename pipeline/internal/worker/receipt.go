@@ -4,20 +4,16 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/babizoo/babizoo/corpus"
-	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/base/version"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/linearize"
+	"github.com/babizoo/babizoo/pipeline/internal/census"
 	"github.com/babizoo/babizoo/pipeline/internal/plan"
 	"github.com/babizoo/babizoo/stats"
 )
@@ -30,7 +26,9 @@ type Receipt struct {
 	// Rejects is the part's share of rejects.jsonl.
 	Rejects corpus.File
 	// Census has the part's count files.
-	Census []corpus.File
+	Census []CountFile
+	// Readings are set once the step reduce has checked the files.
+	Readings []publish.Reading
 
 	Counts   stats.Split
 	Locales  []string
@@ -42,6 +40,21 @@ type Receipt struct {
 
 	// Reused says that the receipt was loaded, and the part not done again.
 	Reused bool `json:"-"`
+}
+
+// CountFile is a count file in the work area.
+type CountFile struct {
+	corpus.File
+	Index census.Index
+}
+
+// files returns the files that the part has written.
+func (r *Receipt) files() []corpus.File {
+	files := []corpus.File{r.Shard, r.Sequences, r.Rejects}
+	for _, file := range r.Census {
+		files = append(files, file.File)
+	}
+	return slices.DeleteFunc(files, func(file corpus.File) bool { return file.Rows == 0 })
 }
 
 // addLocale notes a record's locale, unless the list is full.
@@ -66,24 +79,37 @@ type ReceiptBook struct {
 // Load returns the receipt that an earlier run saved for the part. It returns nil if there is none, or if that or
 // one of its files is damaged.
 func (b ReceiptBook) Load(ctx context.Context, part plan.Part) (*Receipt, error) {
-	text, err := store.ReadFile(ctx, store.Any(), b.location(part))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
+	receipt, err := b.Peek(ctx, part)
+	if receipt == nil {
 		return nil, err
 	}
-	receipt := &Receipt{Reused: true}
-	if isDamaged := json.Unmarshal(text, receipt) != nil; isDamaged {
-		return nil, nil
-	}
+	return b.ifWhole(ctx, part, receipt)
+}
 
+// LoadTrusting is Load, but does not read again the files that Check has read, unless they have changed since.
+func (b ReceiptBook) LoadTrusting(ctx context.Context, part plan.Part) (*Receipt, error) {
+	receipt, err := b.Peek(ctx, part)
+	if receipt == nil {
+		return nil, err
+	}
+	b.FolderOf(part).Trust(receipt.Readings)
+	return b.ifWhole(ctx, part, receipt)
+}
+
+// Peek is Load without a look at the part's files.
+func (b ReceiptBook) Peek(ctx context.Context, part plan.Part) (*Receipt, error) {
+	receipt := &Receipt{Reused: true}
+	found, err := b.Folder.LoadReceipt(ctx, b.key(part), receipt)
+	if !found {
+		return nil, err
+	}
+	return receipt, nil
+}
+
+// ifWhole returns the receipt if all its files are there and whole, and else nil.
+func (b ReceiptBook) ifWhole(ctx context.Context, part plan.Part, receipt *Receipt) (*Receipt, error) {
 	folder := b.FolderOf(part)
-	files := append([]corpus.File{receipt.Shard, receipt.Sequences, receipt.Rejects}, receipt.Census...)
-	for _, file := range files {
-		if file.Rows == 0 {
-			continue
-		}
+	for _, file := range receipt.files() {
 		isWhole, err := folder.Holds(ctx, file)
 		if err != nil || !isWhole {
 			return nil, err
@@ -92,20 +118,40 @@ func (b ReceiptBook) Load(ctx context.Context, part plan.Part) (*Receipt, error)
 	return receipt, nil
 }
 
-// Save stores a part's receipt. It does not sync: a receipt that is lost only costs its part's work.
+// Check reads the part's files, and reports whether they are all there and whole. It notes their checksums in the
+// receipt, for LoadTrusting.
+func (b ReceiptBook) Check(ctx context.Context, part plan.Part) (isWhole bool, err error) {
+	receipt, err := b.Peek(ctx, part)
+	if receipt == nil {
+		return false, err
+	}
+	folder := b.FolderOf(part)
+	receipt.Readings = nil
+	for _, file := range receipt.files() {
+		readings, err := folder.Read(ctx, file)
+		if err != nil {
+			return false, err
+		}
+		receipt.Readings = append(receipt.Readings, readings...)
+	}
+
+	// The readings of damaged files are saved too. They take the place of any that were made before the damage.
+	if err := b.Save(ctx, part, receipt); err != nil {
+		return false, err
+	}
+	folder.Trust(receipt.Readings)
+	receipt, err = b.ifWhole(ctx, part, receipt)
+	return receipt != nil, err
+}
+
+// Save stores a part's receipt.
 func (b ReceiptBook) Save(ctx context.Context, part plan.Part, receipt *Receipt) error {
-	return store.Put(ctx, store.Any(), b.location(part), false, func(out io.Writer) error {
-		return json.NewEncoder(out).Encode(receipt)
-	})
+	return b.Folder.SaveReceipt(ctx, b.key(part), receipt)
 }
 
 // FolderOf returns the folder in which to stage the part's files.
 func (b ReceiptBook) FolderOf(part plan.Part) *publish.Folder {
 	return b.Folder.ForPart(b.key(part))
-}
-
-func (b ReceiptBook) location(part plan.Part) string {
-	return b.Folder.Receipt(b.key(part) + ".json")
 }
 
 // key is a hash of all that the part's work depends on. So a changed input, option, adapter or program finds no

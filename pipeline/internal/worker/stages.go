@@ -109,13 +109,13 @@ func (s Examples) Begin(
 
 // countFileSaver stores a part's count files in the work area, and enters them in its receipt.
 func countFileSaver(ctx context.Context, folder *publish.Folder, part plan.Part, receipt *Receipt) census.Saver {
-	return func(write func(io.Writer) error) error {
+	return func(index census.Index, write func(io.Writer) error) error {
 		name := part.Entry("census", strconv.Itoa(len(receipt.Census))).Path
 		file, err := folder.Scratch(ctx, name, write)
 		if err != nil {
 			return err
 		}
-		receipt.Census = append(receipt.Census, file)
+		receipt.Census = append(receipt.Census, CountFile{File: file, Index: index})
 		return nil
 	}
 }
