@@ -38,7 +38,7 @@ func (j *job) encode(row *textRow, n *notes) (tokenized.Example, *unified.Findin
 	switch {
 	case j.Seq2Seq:
 		encoded, example.Labels = j.model.Pair(row.prompt, row.completion)
-		n.unknownTokens += j.countUnknown(example.Labels)
+		n.UnknownTokens += j.countUnknown(example.Labels)
 	case j.source.format == formatSeq:
 		encoded = j.model.Example(row.prompt, row.completion)
 	default:
@@ -61,7 +61,7 @@ func (j *job) encode(row *textRow, n *notes) (tokenized.Example, *unified.Findin
 			human.Count(len(encoded.IDs), "token"), j.Pack)
 	}
 
-	n.unknownTokens += j.countUnknown(example.InputIDs)
+	n.UnknownTokens += j.countUnknown(example.InputIDs)
 	n.addRow(row.id, encoded, tokenized.CountLoss(example.Labels) > 0)
 	return example, nil
 }

@@ -35,7 +35,6 @@ type source struct {
 	asInput  corpus.Input
 	format   string
 	shards   []corpus.File
-	examples int64
 }
 
 func openSource(ctx context.Context, location string) (*source, error) {
@@ -51,11 +50,16 @@ func openSource(ctx context.Context, location string) (*source, error) {
 	if format := c.Manifest.Options["format"]; format == formatChat || format == formatConversation {
 		s.format = format
 	}
-	for _, shard := range s.shards {
-		s.examples += shard.Rows
-	}
 	s.asInput, err = publish.ManifestAsInput(ctx, s.location, layout.Manifest)
 	return s, err
+}
+
+func countRows(shards []corpus.File) int64 {
+	var rows int64
+	for _, shard := range shards {
+		rows += shard.Rows
+	}
+	return rows
 }
 
 // splits returns their names in the order of the alphabet.
@@ -93,11 +97,11 @@ type batch struct {
 	rows        []*textRow
 }
 
-// batches yields the rows of a split, in the manifest's order. An error ends the sequence.
-func (s *source) batches(ctx context.Context, split string) iter.Seq2[*batch, error] {
+// batches yields the rows of some shards, in order. An error ends the sequence.
+func (s *source) batches(ctx context.Context, shards []corpus.File) iter.Seq2[*batch, error] {
 	return func(yield func(*batch, error) bool) {
-		for _, shard := range s.shards {
-			if shard.Split == split && !s.yieldBatches(ctx, shard, yield) {
+		for _, shard := range shards {
+			if !s.yieldBatches(ctx, shard, yield) {
 				return
 			}
 		}

@@ -2,7 +2,6 @@ package tokenize
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -28,66 +27,72 @@ type splitTotals struct {
 	tokenized.Totals
 }
 
-// notes counts what is unusual about some examples.
-type notes struct {
-	speltTokens   int64
-	unknownTokens int64
-	// problems has the examples that each problem was met in.
-	problems map[problem]occurrences
+// add counts the next part.
+func (s *Summary) add(split string, done *receipt) {
+	if len(s.splits) == 0 || s.splits[len(s.splits)-1].name != split {
+		s.splits = append(s.splits, splitTotals{name: split})
+	}
+	s.splits[len(s.splits)-1].Add(done.Totals)
+	s.notes.add(done.Notes)
 }
 
-// problem is something to warn of.
-type problem struct {
-	what, advice string
+// notes counts what is unusual about some examples. The fields are exported for the JSON of a receipt.
+type notes struct {
+	SpeltTokens   int64
+	UnknownTokens int64
+	// Problems has the examples that each thing to warn of was met in.
+	Problems map[string]occurrences
 }
 
 type occurrences struct {
-	examples int64
-	firstID  string
+	Examples int64
+	FirstID  string
 }
+
+// templateDrops starts the problem of a chat that loses something.
+const templateDrops = "the chat template drops "
 
 func (n *notes) addRow(id string, encoded pretrained.Encoded, takesLoss bool) {
-	n.speltTokens += int64(encoded.SpeltTokens)
-	once := occurrences{examples: 1, firstID: id}
+	n.SpeltTokens += int64(encoded.SpeltTokens)
+	once := occurrences{Examples: 1, FirstID: id}
 	for _, dropped := range encoded.Dropped {
-		p := problem{what: "the chat template drops " + dropped}
-		if dropped == chattemplate.DroppedSystem {
-			p.advice = "; " + chattemplate.SystemAdvice
-		}
-		n.addProblem(p, once)
+		n.addProblem(templateDrops+dropped, once)
 	}
 	if encoded.LacksEnd {
-		n.addProblem(problem{what: "the chat template writes no end token after a reply"}, once)
+		n.addProblem("the chat template writes no end token after a reply", once)
 	}
 	if !takesLoss {
-		n.addProblem(problem{what: "no token takes loss"}, once)
+		n.addProblem("no token takes loss", once)
 	}
 }
 
-func (n *notes) addProblem(p problem, later occurrences) {
-	if n.problems == nil {
-		n.problems = map[problem]occurrences{}
+func (n *notes) addProblem(problem string, later occurrences) {
+	if n.Problems == nil {
+		n.Problems = map[string]occurrences{}
 	}
-	if earlier, isKnown := n.problems[p]; isKnown {
-		later = occurrences{examples: earlier.examples + later.examples, firstID: earlier.firstID}
+	if earlier, isKnown := n.Problems[problem]; isKnown {
+		later = occurrences{Examples: earlier.Examples + later.Examples, FirstID: earlier.FirstID}
 	}
-	n.problems[p] = later
+	n.Problems[problem] = later
 }
 
 func (n *notes) add(later notes) {
-	n.speltTokens += later.speltTokens
-	n.unknownTokens += later.unknownTokens
-	for p, met := range later.problems {
-		n.addProblem(p, met)
+	n.SpeltTokens += later.SpeltTokens
+	n.UnknownTokens += later.UnknownTokens
+	for problem, met := range later.Problems {
+		n.addProblem(problem, met)
 	}
 }
 
 // Warnings returns a line for each kind of thing that the user may not expect.
 func (s *Summary) Warnings() []string {
 	var warnings []string
-	for p, met := range maps.All(s.notes.problems) {
-		warnings = append(warnings, fmt.Sprintf("%s in %s, such as %s%s",
-			p.what, human.Count(met.examples, "example"), met.firstID, p.advice))
+	for problem, met := range s.notes.Problems {
+		warning := fmt.Sprintf("%s in %s, such as %s", problem, human.Count(met.Examples, "example"), met.FirstID)
+		if problem == templateDrops+chattemplate.DroppedSystem {
+			warning += "; " + chattemplate.SystemAdvice
+		}
+		warnings = append(warnings, warning)
 	}
 	slices.Sort(warnings)
 	return warnings
@@ -121,10 +126,10 @@ func (s *Summary) cells() [][]string {
 // remarks returns a line for each count that is not 0.
 func (s *Summary) remarks() string {
 	var text strings.Builder
-	if count := s.notes.speltTokens; count > 0 {
+	if count := s.notes.SpeltTokens; count > 0 {
 		fmt.Fprintf(&text, "Encoded as plain text: %s that the text spells.\n", human.Count(count, "special token"))
 	}
-	if count := s.notes.unknownTokens; count > 0 {
+	if count := s.notes.UnknownTokens; count > 0 {
 		fmt.Fprintf(&text, "The vocabulary cannot spell some of the text: %s.\n", human.Count(count, "unknown token"))
 	}
 	return text.String()

@@ -1,7 +1,8 @@
 // Package tokenize turns the rows of a mixture, or of sequences, into the token ids and labels that a trainer reads.
 //
-// One goroutine reads batches of rows (source.go), and several encode them (encode.go). Another takes the results in
-// order, packs them (pack.go) and writes them (write.go). So the bytes do not depend on the number of workers.
+// The source's shards are grouped into parts (parts.go), which other processes can do. Within a part, one goroutine
+// reads batches of rows (source.go), and several encode them (encode.go). Another takes the results in order, packs them
+// (pack.go) and writes them (write.go). So the bytes depend on neither the number of workers nor that of machines.
 package tokenize
 
 import (
@@ -14,7 +15,6 @@ import (
 
 	"github.com/babizoo/babizoo/corpus"
 	"github.com/babizoo/babizoo/internal/base/fault"
-	"github.com/babizoo/babizoo/internal/base/parallel"
 	"github.com/babizoo/babizoo/internal/base/pretrained"
 	"github.com/babizoo/babizoo/internal/base/tokens"
 	"github.com/babizoo/babizoo/internal/data/layout"
@@ -43,6 +43,8 @@ type Options struct {
 
 	Workers int
 	WorkDir string
+	// PartBytes is 0, but in tests.
+	PartBytes int64
 	// Progress, if set, is told how many examples are done.
 	Progress func(done, total int64)
 }
@@ -70,12 +72,16 @@ func (o *Options) complete() error {
 	return nil
 }
 
-// job is one call of Run.
+// job is one call of Run, Plan or Work.
 type job struct {
 	Options
 	source *source
 	model  *pretrained.Model
 	folder *publish.Folder
+
+	// examples is how many the job has to do, and examplesDone how many it has done.
+	examples     int64
+	examplesDone int64
 
 	summary Summary
 	files   []corpus.File
@@ -83,6 +89,21 @@ type job struct {
 
 // Run tokenizes the folder at location into the folder out.
 func Run(ctx context.Context, location, out string, o Options) (*Summary, error) {
+	j, err := newJob(ctx, location, o)
+	if err != nil {
+		return nil, err
+	}
+	if j.folder, err = publish.Claim(ctx, j.target(out)); err != nil {
+		return nil, err
+	}
+	err = j.run(ctx)
+	j.folder.Release(ctx)
+	j.summary.FolderWarnings = j.folder.Warnings()
+	return &j.summary, err
+}
+
+// newJob returns a job that has no folder yet.
+func newJob(ctx context.Context, location string, o Options) (*job, error) {
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
@@ -94,19 +115,20 @@ func Run(ctx context.Context, location, out string, o Options) (*Summary, error)
 	if j.model, err = pretrained.Load(ctx, o.Tokenizer, o.ChatTemplate); err != nil {
 		return nil, err
 	}
-	if err := j.checkFit(); err != nil {
-		return nil, err
-	}
+	j.examples = countRows(j.source.shards)
+	return j, j.checkFit()
+}
 
-	inputs := append(j.model.Locations(), location)
-	target := publish.Target{Name: out, Kind: layout.KindTokens, Inputs: inputs, WorkDir: o.WorkDir}
-	if j.folder, err = publish.Claim(ctx, target); err != nil {
-		return nil, err
+func (j *job) target(out string) publish.Target {
+	inputs := append(j.model.Locations(), j.source.location)
+	return publish.Target{Name: out, Kind: layout.KindTokens, Inputs: inputs, WorkDir: j.WorkDir}
+}
+
+func (j *job) countDone(examples int64) {
+	j.examplesDone += examples
+	if j.Progress != nil {
+		j.Progress(j.examplesDone, j.examples)
 	}
-	err = j.run(ctx)
-	j.folder.Release(ctx)
-	j.summary.FolderWarnings = j.folder.Warnings()
-	return &j.summary, err
 }
 
 // checkFit refuses a model or an option that does not suit the source's format.
@@ -140,8 +162,12 @@ func (j *job) settings() tokenized.Settings {
 }
 
 func (j *job) run(ctx context.Context) error {
+	writeSplit := j.writeParquetSplit
+	if j.Format == tokenized.Megatron {
+		writeSplit = j.writeMegatronSplit
+	}
 	for _, split := range j.source.splits() {
-		if err := j.writeSplit(ctx, split); err != nil {
+		if err := writeSplit(ctx, j.partsOf(split)); err != nil {
 			return err
 		}
 	}
@@ -159,44 +185,18 @@ func (j *job) run(ctx context.Context) error {
 	return j.folder.Finish(ctx, j.manifest(), &publish.Card{Details: j.describe()})
 }
 
-func (j *job) writeSplit(ctx context.Context, split string) error {
-	w := &splitWriter{folder: j.folder, settings: j.settings(), split: split}
-	defer w.abort()
-	rows := newPacker(j.Pack, func(row *tokenized.Row) error { return w.write(ctx, row) })
-
-	done := j.summary.totals().Examples
-	err := parallel.Stream(ctx, j.Workers, j.source.batches(ctx, split), j.encodeBatch, func(b *encodedBatch) error {
-		j.summary.notes.add(b.notes)
-		done += int64(len(b.examples))
-		if j.Progress != nil {
-			j.Progress(done, j.source.examples)
-		}
-		return rows.addAll(b.examples)
-	})
-	if err != nil {
-		return err
-	}
-	if err := rows.flush(); err != nil {
-		return err
-	}
-	if err := w.finishShard(ctx); err != nil {
-		return err
-	}
-
-	j.files = append(j.files, w.finished...)
-	j.summary.splits = append(j.summary.splits, splitTotals{name: split, Totals: w.totals})
-	return nil
-}
-
-func (j *job) manifest() *corpus.Manifest {
+func (j *job) manifestOptions() map[string]string {
 	options := j.settings().Options()
 	options["loss"] = j.Loss
 	maps.Copy(options, j.model.Options())
+	return options
+}
 
-	m := publish.NewManifest(layout.KindTokens, options)
+func (j *job) manifest() *corpus.Manifest {
+	m := publish.NewManifest(layout.KindTokens, j.manifestOptions())
 	m.Counts = j.summary.totals().Counts()
-	m.Counts["spelt_special_tokens"] = j.summary.notes.speltTokens
-	m.Counts["unknown_tokens"] = j.summary.notes.unknownTokens
+	m.Counts["spelt_special_tokens"] = j.summary.notes.SpeltTokens
+	m.Counts["unknown_tokens"] = j.summary.notes.UnknownTokens
 	m.Datasets = j.source.Manifest.Datasets
 	m.Files = j.files
 	publish.SetLocales(m.Files, j.source.Manifest.Files)

@@ -33,6 +33,11 @@ const maxTokens = 400
 // mix returns a mixture of chats of many lengths, which is held to maxTokens by the model.
 func mix(t *testing.T, model, format string, chats int) (string, *mixture.Plan) {
 	t.Helper()
+	return mixShards(t, model, format, chats, 1)
+}
+
+func mixShards(t *testing.T, model, format string, chats, shards int) (string, *mixture.Plan) {
+	t.Helper()
 	random := rand.New(rand.NewPCG(1, 9))
 	var lines []string
 	for chat := range chats {
@@ -55,7 +60,7 @@ func mix(t *testing.T, model, format string, chats int) (string, *mixture.Plan) 
 		Sources:    []mixture.Source{{Corpus: built.Folder}},
 	}
 	out := filepath.Join(t.TempDir(), "mixture")
-	plan, err := mixture.Mix(storetest.WithoutSync(t.Context()), recipe, out, mixture.Options{})
+	plan, err := mixture.Mix(storetest.WithoutSync(t.Context()), recipe, out, mixture.Options{Shards: shards})
 	ct.Must(t, err)
 	return out, plan
 }

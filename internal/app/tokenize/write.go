@@ -7,136 +7,132 @@ import (
 	"io"
 
 	"github.com/babizoo/babizoo/corpus"
+	"github.com/babizoo/babizoo/internal/base/parallel"
+	"github.com/babizoo/babizoo/internal/base/store"
 	"github.com/babizoo/babizoo/internal/data/layout"
 	"github.com/babizoo/babizoo/internal/data/publish"
 	"github.com/babizoo/babizoo/internal/data/tokenized"
 )
 
-// shardTokens is the size at which a Parquet file ends. Megatron has one file for each split.
-const shardTokens = 1 << 27
-
-// shard is a staged file of rows.
-type shard interface {
-	write(*tokenized.Row) error
-	// finish returns the entries for the manifest.
-	finish(context.Context) ([]corpus.File, error)
-	abort()
+// makeRows encodes and packs a part's examples, and gives each row to write. The receipt has no file.
+func (j *job) makeRows(ctx context.Context, p part, write func(*tokenized.Row) error) (*receipt, error) {
+	done := new(receipt)
+	rows := newPacker(j.Pack, func(row *tokenized.Row) error {
+		done.Totals.AddRow(row)
+		return write(row)
+	})
+	err := parallel.Stream(ctx, j.Workers, j.source.batches(ctx, p.shards), j.encodeBatch, func(b *encodedBatch) error {
+		done.Notes.add(b.notes)
+		j.countDone(int64(len(b.examples)))
+		return rows.addAll(b.examples)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return done, rows.flush()
 }
 
-// splitWriter stages the files of one split.
-type splitWriter struct {
-	folder   *publish.Folder
-	settings tokenized.Settings
-	split    string
-
-	totals   tokenized.Totals
-	finished []corpus.File
-	// current is the open shard, or nil. It has currentTokens.
-	current       shard
-	currentTokens int
+// writeParquet stages a part's file.
+func (j *job) writeParquet(ctx context.Context, folder *publish.Folder, p part) (*receipt, error) {
+	if j.Pack > 0 {
+		return writeParquetAs(ctx, j, folder, p, func(r *tokenized.Row) *tokenized.Row { return r })
+	}
+	return writeParquetAs(ctx, j, folder, p, (*tokenized.Row).AsExample)
 }
 
-func (w *splitWriter) write(ctx context.Context, row *tokenized.Row) error {
-	if w.current == nil {
-		current, err := w.beginShard(ctx)
+func writeParquetAs[T any](
+	ctx context.Context, j *job, folder *publish.Folder, p part, convert func(*tokenized.Row) *T,
+) (*receipt, error) {
+	entry := corpus.File{
+		Path:  fmt.Sprintf("%s/%s-%05d.parquet", layout.MixtureData, p.split, p.number),
+		Kind:  layout.FileTokens,
+		Split: p.split,
+	}
+	table, err := publish.BeginTable[T](ctx, folder, entry)
+	if err != nil {
+		return nil, err
+	}
+	defer table.Abort()
+
+	done, err := j.makeRows(ctx, p, func(row *tokenized.Row) error { return table.Write(convert(row)) })
+	if err != nil {
+		return nil, err
+	}
+	done.File, err = table.Close()
+	return done, err
+}
+
+// writeParquetSplit stages a file for each of a split's parts that Work has not done.
+func (j *job) writeParquetSplit(ctx context.Context, parts []part) error {
+	for _, p := range parts {
+		done, err := j.loadReceipt(ctx, p)
+		if done == nil && err == nil {
+			done, err = j.writeParquet(ctx, j.folder, p)
+		}
 		if err != nil {
 			return err
 		}
-		w.current = current
-		w.currentTokens = 0
-	}
-	if err := w.current.write(row); err != nil {
-		return err
-	}
-
-	w.totals.AddRow(row)
-	w.currentTokens += len(row.InputIDs)
-	if w.currentTokens >= shardTokens && w.settings.Format == tokenized.Parquet {
-		return w.finishShard(ctx)
+		j.files = append(j.files, done.File)
+		j.summary.add(p.split, done)
 	}
 	return nil
 }
 
-func (w *splitWriter) beginShard(ctx context.Context) (shard, error) {
-	entry := corpus.File{Kind: layout.FileTokens, Split: w.split}
-	if w.settings.Format == tokenized.Megatron {
-		entry.Path = w.split + ".bin"
-		bin, err := w.folder.Begin(ctx, entry)
-		index := tokenized.NewIndex(w.settings.VocabularySize)
-		return &megatronShard{folder: w.folder, bin: bin, buffer: bufio.NewWriterSize(bin, 1<<20), index: index}, err
-	}
+// writeMegatronSplit stages the two files of a split. It writes the .bin as the rows come, and the .idx at the end.
+func (j *job) writeMegatronSplit(ctx context.Context, parts []part) error {
+	const bufferBytes = 1 << 20
+	split := parts[0].split
+	index := tokenized.NewIndex(j.model.Tokenizer.Size())
 
-	entry.Path = fmt.Sprintf("%s/%s-%05d.parquet", layout.MixtureData, w.split, len(w.finished))
-	if w.settings.Pack > 0 {
-		table, err := publish.BeginTable[tokenized.Row](ctx, w.folder, entry)
-		asItIs := func(r *tokenized.Row) *tokenized.Row { return r }
-		return parquetShard[tokenized.Row]{table: table, convert: asItIs}, err
-	}
-	table, err := publish.BeginTable[tokenized.Example](ctx, w.folder, entry)
-	return parquetShard[tokenized.Example]{table: table, convert: (*tokenized.Row).AsExample}, err
-}
-
-// finishShard ends the open shard, if there is one.
-func (w *splitWriter) finishShard(ctx context.Context) error {
-	if w.current == nil {
-		return nil
-	}
-	files, err := w.current.finish(ctx)
+	entry := corpus.File{Path: split + ".bin", Kind: layout.FileTokens, Split: split}
+	bin, err := j.folder.Stage(ctx, entry, func(out io.Writer) (rows int64, err error) {
+		buffer := bufio.NewWriterSize(out, bufferBytes)
+		write := func(row *tokenized.Row) error {
+			_, err := buffer.Write(index.AppendRow(buffer.AvailableBuffer(), row))
+			return err
+		}
+		for _, p := range parts {
+			done, err := j.readOrMakeRows(ctx, p, write)
+			if err != nil {
+				return 0, err
+			}
+			rows += done.Totals.Rows
+			j.summary.add(split, done)
+		}
+		return rows, buffer.Flush()
+	})
 	if err != nil {
 		return err
 	}
-	w.finished = append(w.finished, files...)
-	w.current = nil
-	return nil
-}
 
-func (w *splitWriter) abort() {
-	if w.current != nil {
-		w.current.abort()
-	}
-}
-
-// parquetShard stores rows as a T.
-type parquetShard[T any] struct {
-	table   *publish.Table[T]
-	convert func(*tokenized.Row) *T
-}
-
-func (s parquetShard[T]) write(row *tokenized.Row) error { return s.table.Write(s.convert(row)) }
-
-func (s parquetShard[T]) finish(context.Context) ([]corpus.File, error) {
-	file, err := s.table.Close()
-	return []corpus.File{file}, err
-}
-
-func (s parquetShard[T]) abort() { s.table.Abort() }
-
-// megatronShard writes the .bin as the rows come, and the .idx at the end.
-type megatronShard struct {
-	folder *publish.Folder
-	bin    *publish.Staging
-	buffer *bufio.Writer
-	index  *tokenized.Index
-	rows   int64
-}
-
-func (s *megatronShard) write(row *tokenized.Row) error {
-	s.rows++
-	_, err := s.buffer.Write(s.index.AppendRow(s.buffer.AvailableBuffer(), row))
+	entry = corpus.File{Path: tokenized.IndexPath(split), Kind: layout.FileIndex, Split: split}
+	idx, err := j.folder.Stage(ctx, entry, func(out io.Writer) (int64, error) { return bin.Rows, index.Write(out) })
+	j.files = append(j.files, bin, idx)
 	return err
 }
 
-func (s *megatronShard) finish(ctx context.Context) ([]corpus.File, error) {
-	if err := s.buffer.Flush(); err != nil {
-		return nil, err
-	}
-	bin, err := s.bin.Finish(s.rows)
+// readOrMakeRows is makeRows, but reads the rows from the part's file if Work has left one.
+func (j *job) readOrMakeRows(ctx context.Context, p part, write func(*tokenized.Row) error) (*receipt, error) {
+	done, err := j.loadReceipt(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	entry := corpus.File{Path: tokenized.IndexPath(bin.Split), Kind: layout.FileIndex, Split: bin.Split}
-	index, err := s.folder.Stage(ctx, entry, func(out io.Writer) (int64, error) { return s.rows, s.index.Write(out) })
-	return []corpus.File{bin, index}, err
-}
+	if done == nil {
+		return j.makeRows(ctx, p, write)
+	}
 
-func (s *megatronShard) abort() { s.bin.Abort() }
+	in, err := store.Any().Open(ctx, j.folder.Location(done.File.Path))
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	for row, err := range j.settings().ReadParquet(in, done.File.Bytes) {
+		if err != nil {
+			return nil, err
+		}
+		if err := write(row); err != nil {
+			return nil, err
+		}
+	}
+	return done, nil
+}

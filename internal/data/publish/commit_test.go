@@ -83,7 +83,7 @@ func TestALostStagedFileLeavesTheOldOutput(t *testing.T) {
 	ct.Must(t, err)
 	staged, err := stage(ctx, f, corpus.File{Path: "a"}, "new")
 	ct.Must(t, err)
-	ct.Must(t, os.Remove(f.Staged("a")))
+	ct.Must(t, os.Remove(f.Location("a")))
 
 	m := publish.NewManifest(layout.KindCorpus, nil)
 	m.Files = []corpus.File{staged}

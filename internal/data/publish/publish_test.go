@@ -181,9 +181,9 @@ func TestHolds(t *testing.T) {
 			f := mustClaim(t, folder).ForPart("key")
 			entry, err := stage(ctx, f, corpus.File{Path: "a"}, "right")
 			ct.Must(t, err)
-			ct.Must(t, os.Remove(f.Staged("a")))
+			ct.Must(t, os.Remove(f.Location("a")))
 			if test.staged != "" {
-				ct.Must(t, os.WriteFile(f.Staged("a"), []byte(test.staged), 0o666))
+				ct.Must(t, os.WriteFile(f.Location("a"), []byte(test.staged), 0o666))
 			}
 
 			got, err := f.Holds(ctx, entry)

@@ -32,8 +32,13 @@ func (f *Folder) stagedName(file string) string {
 	return name
 }
 
-// Staged returns where a staged file lies until the commit.
-func (f *Folder) Staged(file string) string { return f.area.inBulk(f.stagedName(file)) }
+// Location returns where a file lies until the commit. It must be one that this job has staged, or that Holds has found.
+func (f *Folder) Location(file string) string {
+	if name := f.stagedName(file); name != "" {
+		return f.area.inBulk(name)
+	}
+	return f.publishedName(file)
+}
 
 // PartStaged returns where a part's file is staged, whether or not it is there. f must come from ForPart.
 func (f *Folder) PartStaged(file string) string { return f.area.inBulk(f.nameToStage(file)) }

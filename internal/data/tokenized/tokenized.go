@@ -180,17 +180,12 @@ func (f *Folder) yieldRows(ctx context.Context, shard corpus.File, yield func(*R
 	}
 	defer in.Close()
 
-	var rows iter.Seq2[*Row, error]
-	switch {
-	case f.Format == Megatron:
+	rows := f.ReadParquet(in, shard.Bytes)
+	if f.Format == Megatron {
 		rows, err = f.documents(ctx, in, shard)
 		if err != nil {
 			return err
 		}
-	case f.Pack > 0:
-		rows = table.Read[Row](in, shard.Bytes)
-	default:
-		rows = mixed.Convert(table.Read[Example](in, shard.Bytes), (*Example).AsRow)
 	}
 
 	number := 0
@@ -207,6 +202,14 @@ func (f *Folder) yieldRows(ctx context.Context, shard corpus.File, yield func(*R
 		}
 	}
 	return nil
+}
+
+// ReadParquet yields the rows of a Parquet file, unchecked. An error ends the sequence.
+func (s Settings) ReadParquet(in io.ReaderAt, size int64) iter.Seq2[*Row, error] {
+	if s.Pack > 0 {
+		return table.Read[Row](in, size)
+	}
+	return mixed.Convert(table.Read[Example](in, size), (*Example).AsRow)
 }
 
 // check returns what is wrong with a row, or "".
