@@ -36,7 +36,7 @@ TRAIN_ENV := $(CACHE)/train-$(firstword $(shell cksum < examples/train/packages.
 TRAIN_READY := $(TRAIN_ENV)/.ready
 
 .PHONY: build demo test test-race test-limits test-data test-browser test-cluster test-install fuzz interop
-.PHONY: test-tokens train bench bench-go pgo lint dist clean require-data
+.PHONY: test-tokens traffic train bench bench-go pgo lint dist clean require-data
 
 build:
 	go build -o bin/ ./cmd/babizoo
@@ -71,6 +71,10 @@ test-browser:
 test-cluster: build $(CLUSTER_READY) $(FAKE_GCS)
 	PATH="$(CLUSTER_ENV)/bin:$(dir $(FAKE_GCS)):$$PATH" JAVA_HOME=$(CLUSTER_ENV)/lib/jvm \
 		python scripts/cluster/check.py bin/babizoo $(BABIZOO_DATA)
+
+SCALES ?= 1 10
+traffic: require-data build $(CLUSTER_READY)
+	PATH="$(CLUSTER_ENV)/bin:$$PATH" python scripts/cluster/traffic.py bin/babizoo $(BABIZOO_DATA) --scales $(SCALES)
 
 test-install: build dist
 	scripts/check_install.sh

@@ -1,8 +1,8 @@
 """What a user would run instead of "babizoo mix": mix_peer.py RECIPE OUT.
 
 RECIPE is JSON, and each of its sources is a dataset of a corpus that "babizoo build" wrote. DuckDB draws from
-that corpus's finished sequences, on all cores. It drops the prompts of test questions and gives each source its
-exact share. It checks no record and no checksum, spreads the sources only by chance, and writes no plan.
+that corpus's finished sequences, on all cores. It drops the prompts of test questions and gives each source
+its exact share. It checks no record and no checksum, spreads the sources only by chance, and writes no plan.
 """
 
 import json

@@ -1,10 +1,11 @@
 """Test S3, GCS and Spark, with real servers: check.py BABIZOO [DATA]. "make test-cluster" runs it.
 
-Without DATA, a folder of source files, it builds the demo's sample.
+Without DATA, the folder of real archives, it builds the demo's sample and tokenizes nothing.
 """
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -16,6 +17,7 @@ import servers
 from pyarrow import fs
 
 ROOT = Path(__file__).resolve().parents[2]
+SAMPLE = ROOT / "internal/app/demo/sample"
 BINARY = os.path.abspath(sys.argv[1])
 BUCKET = servers.BUCKET
 
@@ -56,6 +58,13 @@ def contents(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def differences(first: Path, second: Path) -> list[Path]:
+    """Return the files that only one of two folders has, or that they have with other bytes."""
+    ours = contents(first)
+    theirs = contents(second)
+    return [path for path in ours | theirs if ours.get(path) != theirs.get(path)]
+
+
 def upload(bucket: fs.S3FileSystem, folder: Path, prefix: str) -> None:
     for path, content in contents(folder).items():
         with bucket.open_output_stream(f"{prefix}/{path}", compression=None) as out:
@@ -86,11 +95,31 @@ def check_build(bucket: fs.S3FileSystem, master: str, data: Path, folder: Path) 
     seconds = time.monotonic() - start
 
     download(bucket, f"{BUCKET}/corpus", folder / "corpus")
-    want = contents(folder / "local")
-    got = contents(folder / "corpus")
-    expect("files that differ", [path for path in want | got if want.get(path) != got.get(path)], [])
-    files = len(got)
+    expect("files that differ", differences(folder / "corpus", folder / "local"), [])
+    files = len(contents(folder / "corpus"))
     print(f"Spark built the same {files} files as a local build, in {seconds:.0f} s, with an executor killed")
+
+
+def check_tokens(bucket: fs.S3FileSystem, master: str, model: Path, folder: Path) -> None:
+    """Tokenizing in parts, from S3 to S3, gives the bytes of a local run. The rows are from check_build."""
+    rows = folder / "rows"
+    linearize: list[str | Path] = [BINARY, "linearize", folder / "local", "--select", "babi/en-qa1"]
+    subprocess.run([*linearize, "-o", rows, "-q"], check=True)
+    tokenize: list[str | Path] = [BINARY, "tokenize", rows, "--tokenizer", model]
+    flags = ["--pack", "1024", "-q"]
+    subprocess.run([*tokenize, "-o", folder / "local-tokens", *flags], check=True)
+    upload(bucket, rows, f"{BUCKET}/rows")
+    upload(bucket, model, f"{BUCKET}/model")
+
+    url = f"s3://{BUCKET}"
+    names = ["--tokenize", f"{url}/rows", "--tokenizer", f"{url}/model", "-o", f"{url}/tokens"]
+    log = folder / "tokens.log"
+    with servers.process(submit(master, "spark/build.py", "--binary", BINARY, *names, *flags), log) as driver:
+        expect("the driver's status", driver.wait(), 0)
+
+    download(bucket, f"{BUCKET}/tokens", folder / "tokens")
+    expect("files that differ", differences(folder / "tokens", folder / "local-tokens"), [])
+    print("Spark wrote the same tokens as a local run")
 
 
 def check_reading(master: str, folder: Path) -> None:
@@ -133,20 +162,22 @@ def run_go_tests() -> None:
 
 def check_all(data: Path, folder: Path) -> None:
     with servers.s3(folder):
-        endpoint = os.environ["AWS_ENDPOINT_URL"]
-        bucket = fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True)
-        bucket.create_dir(BUCKET)
+        bucket = servers.create_bucket()
         with servers.gcs(folder):
             run_go_tests()
         with servers.spark(folder) as master:
             check_build(bucket, master, data, folder)
             check_reading(master, folder)
             check_failure(master, folder)
+            if data != SAMPLE:
+                tokenizers = data.parent / "training/tokenizers.tar.gz"
+                shutil.unpack_archive(tokenizers, folder / "models", filter="data")
+                check_tokens(bucket, master, folder / "models/gpt2", folder)
 
 
 def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))  # so that the servers are stopped
-    data = Path(sys.argv[2]).resolve() if sys.argv[2:] else ROOT / "internal/app/demo/sample"
+    data = Path(sys.argv[2]).resolve() if sys.argv[2:] else SAMPLE
     with tempfile.TemporaryDirectory() as folder:
         check_all(data, Path(folder).resolve())
 

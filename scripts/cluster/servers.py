@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from pyarrow import fs
+
 HOST = "127.0.0.1"
 BUCKET = "babizoo-test"
 # The server's made-up access keys, each with what it may do.
@@ -108,6 +110,14 @@ def s3(folder: Path) -> Iterator[None]:
     with process(command, folder / "weed.log"):
         wait_for("the S3 server", lambda: listens(ports["s3.port"]))
         yield
+
+
+def create_bucket() -> fs.S3FileSystem:
+    """Create BUCKET on the server of s3(), and return a client of that server."""
+    endpoint = os.environ["AWS_ENDPOINT_URL"]
+    client = fs.S3FileSystem(endpoint_override=endpoint, region="us-east-1", allow_bucket_creation=True)
+    client.create_dir(BUCKET)
+    return client
 
 
 @contextmanager

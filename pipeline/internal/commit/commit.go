@@ -53,7 +53,7 @@ func (o Output) AddRejects(ctx context.Context) error {
 	entry := corpus.File{Path: layout.Rejects, Kind: corpus.KindRejects}
 	return o.add(ctx, entry, func(out io.Writer) (int64, error) {
 		for _, share := range shares {
-			if err := store.CopyTo(ctx, store.Any(), out, o.Folder.Staged(share.Path)); err != nil {
+			if err := store.CopyTo(ctx, store.Any(), out, o.Folder.Location(share.Path)); err != nil {
 				return 0, err
 			}
 		}
@@ -69,7 +69,7 @@ func (o Output) AddStatistics(ctx context.Context, workers int, reduced []*censu
 		for _, file := range receipt.Census {
 			countFiles = append(countFiles, census.File{
 				Store:            store.Any(),
-				Name:             o.Folder.Staged(file.Path),
+				Name:             o.Folder.Location(file.Path),
 				Index:            file.Index,
 				SharedCandidates: census.SharedCandidates(o.Manifest, receipt.Shard),
 			})
