@@ -9,7 +9,7 @@ import (
 
 const (
 	batchRecords = 256
-	batchTurns   = 1024
+	batchTurns   = 256
 	// batchBytes limits the source text of a batch, and so the memory that its strings hold.
 	batchBytes = 1 << 20
 )

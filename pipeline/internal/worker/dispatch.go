@@ -10,8 +10,9 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// queuedBatches is how far the reader may be ahead of a stage.
-const queuedBatches = 4
+// queuedBatches is how far the reader may be ahead of a stage. Any further, and a batch would have left the processor's
+// cache before the stage reads it.
+const queuedBatches = 1
 
 // recordSource reads a part's records into a dispatcher, from a text or from a shard.
 type recordSource func(context.Context, *dispatcher) error
