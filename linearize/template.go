@@ -18,7 +18,7 @@ const (
 )
 
 // templateData is what a template sees. It has neither the completion nor the dataset's name, so that neither can
-// leak into a prompt. docs/sequences.md describes the fields.
+// leak into a prompt. docs/prompts.md describes the fields.
 type templateData struct {
 	Task        unified.Task
 	Instruction string

@@ -15,7 +15,7 @@ const talkHelp = "" +
 	"The answerer sees an object's colour, shape and style. The questioner must name two of them, and they trade\n" +
 	"one symbol each a round. After practice on four fifths of the objects, " +
 	"they play every object with every task.\n\n" +
-	"An agent is scripted, tabular (learns from the reward) or exec:COMMAND (see docs/evaluation.md)."
+	"An agent is scripted, tabular (learns from the reward) or exec:COMMAND (see docs/simulation.md)."
 
 const talkExamples = `  babizoo simulate talk --agents scripted -o games
   babizoo simulate talk --memoryless --seed 3 --save agents.json -o games`

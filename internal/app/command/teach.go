@@ -17,7 +17,7 @@ const teachHelp = `A teacher asks the selected questions, judges each reply as s
   rl5   the supporting fact                 rl10  the learner asks, and gets the fact
 
 The learner is policy:P (right with the probability P), memory (learns as it goes), or exec:COMMAND (your
-model, which speaks JSON lines; see docs/evaluation.md).`
+model, which speaks JSON lines; see docs/simulation.md).`
 
 const teachExamples = "" +
 	"  babizoo simulate teach my-corpus --select babi/en-qa1 --feedback rl2 --learner policy:0.5 -o lessons\n" +

@@ -9,7 +9,7 @@ import (
 	"github.com/babizoo/babizoo/unified"
 )
 
-// Report is the outcome of Corpora. docs/validation.md describes its JSON.
+// Report is the outcome of Corpora. docs/diff.md describes its JSON.
 type Report struct {
 	Counts
 	// Splits has those that differ.

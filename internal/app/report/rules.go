@@ -1,7 +1,7 @@
 package report
 
 // Rules lists the ids of the rules that babizoo and its built-in adapters report. A test checks that this list, the
-// code and docs/validation.md agree.
+// code and docs/rules.md agree.
 func Rules() []string {
 	return []string{
 		"ambiguous-answer",

@@ -17,11 +17,11 @@ func sortedRules() []string {
 }
 
 func TestRulesAreThoseOfTheManual(t *testing.T) {
-	manual, err := os.ReadFile(filepath.Join(moduleRoot, "docs", "validation.md"))
+	manual, err := os.ReadFile(filepath.Join(moduleRoot, "docs", "rules.md"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, tables, _ := strings.Cut(string(manual), "\n## Findings\n")
+	tables, _, _ := strings.Cut(string(manual), "\n## Findings\n")
 
 	// A rule's row is: | `id` | meaning | example |
 	var documented []string
@@ -41,7 +41,7 @@ func TestRulesAreThoseOfTheManual(t *testing.T) {
 
 	slices.Sort(documented)
 	if diff := cmp.Diff(sortedRules(), documented); diff != "" {
-		t.Errorf("rules (-Rules +docs/validation.md):\n%s", diff)
+		t.Errorf("rules (-Rules +docs/rules.md):\n%s", diff)
 	}
 }
 

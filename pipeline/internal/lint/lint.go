@@ -1,5 +1,5 @@
 // Package lint finds the likely mistakes in records that break no rule of their format: what a colleague mistypes,
-// pastes twice or forgets. Each finding is a warning. docs/validation.md describes the rules.
+// pastes twice or forgets. Each finding is a warning. docs/rules.md describes the rules.
 package lint
 
 import (

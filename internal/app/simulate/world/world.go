@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// Event is a message to an agent. Its JSON is a stable format, which docs/evaluation.md describes.
+// Event is a message to an agent. Its JSON is a stable format, which docs/simulation.md describes.
 type Event struct {
 	// Event is Reset, Observe or Act.
 	Event string `json:"event"`
