@@ -57,13 +57,25 @@ linters:
               desc: the pipeline is given its adapters
             - pkg: github.com/babizoo/babizoo/mixture
               desc: the pipeline reads a mixture through corpus
-        mixture-and-adapterkit:
-          files: ["${config-path}/mixture/**", "${config-path}/adapters/adapterkit/**", "!$test"]
+        mixture:
+          files: ["${config-path}/mixture/**", "!$test"]
           list-mode: lax
           deny:
             - pkg: github.com/babizoo/babizoo
               desc: it stands beside the pipeline and the adapters, and uses only the layers below
           allow: *data-and-below
+        adapterkit:
+          files: ["${config-path}/adapters/adapterkit/**", "!$test"]
+          list-mode: lax
+          deny:
+            - pkg: github.com/babizoo/babizoo
+              desc: every adapter builds on it, so it knows no dataset and no job
+          allow:
+            - github.com/babizoo/babizoo/adapters$
+            - github.com/babizoo/babizoo/adapters/internal/rawjson
+            - github.com/babizoo/babizoo/internal/base/
+            - github.com/babizoo/babizoo/internal/data/
+            - github.com/babizoo/babizoo/unified
         adapters:
           files:
             - ${config-path}/adapters/*/**

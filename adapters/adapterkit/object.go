@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -57,31 +58,11 @@ func Members(value json.RawMessage) (Object, bool) {
 	return object, true
 }
 
-// Items returns the items of a value, and reports whether it is a JSON list. They point into the value.
-func Items(value json.RawMessage) ([]json.RawMessage, bool) {
-	if jsontext.Value(value).Kind() != jsontext.KindBeginArray {
-		return nil, false
-	}
-	decoder := acquireDecoder(value)
-	defer decoder.release()
-	_, _ = decoder.ReadToken() // the bracket
-
-	var items []json.RawMessage
-	for decoder.PeekKind() != jsontext.KindEndArray {
-		item, err := decoder.nextValue()
-		if err != nil {
-			return nil, false
-		}
-		items = append(items, item)
-	}
-	return items, true
-}
-
 // splitObject is ParseObject with the decoder's own error. If that is in a value, broken is its member, with all the
 // text from the value's start on.
 func splitObject(text []byte) (object Object, broken *Member, err error) {
-	decoder := acquireDecoder(text)
-	defer decoder.release()
+	decoder := rawjson.AcquireDecoder(text)
+	defer decoder.Release()
 	if _, err := decoder.ReadToken(); err != nil {
 		return nil, nil, err
 	}
@@ -96,7 +77,7 @@ func splitObject(text []byte) (object Object, broken *Member, err error) {
 		key := token.String()
 		afterKey := decoder.InputOffset()
 
-		value, err := decoder.nextValue()
+		value, err := decoder.NextValue()
 		if err != nil {
 			return object, &Member{Key: key, Value: bytes.TrimLeft(text[afterKey:], ": \t\r\n")}, err
 		}
@@ -124,7 +105,7 @@ func (o Object) Get(key string) json.RawMessage {
 
 // GetString returns the value of a key, and reports whether there is one that is a string.
 func (o Object) GetString(key string) (string, bool) {
-	return Unquote(o.Get(key))
+	return rawjson.Unquote(o.Get(key))
 }
 
 // Take removes a key, and returns its value, or nil if no member has that key.
@@ -158,43 +139,18 @@ func (o Object) JSON() json.RawMessage {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = append(text, Quote(member.Key)...)
+		text = append(text, rawjson.Quote(member.Key)...)
 		text = append(text, ':')
 		text = append(text, member.Value...)
 	}
 	return append(text, '}')
 }
 
-// Extra returns the object as the Extra of a record or a turn: in the form of Compact, or nil if it has no members.
+// Extra returns the object as the Extra of a record or a turn, or nil if it has no members. It has no white space
+// and no needless escapes, so a record does not depend on how its file was laid out.
 func (o Object) Extra() json.RawMessage {
 	if len(o) == 0 {
 		return nil
 	}
-	return Compact(o.JSON())
-}
-
-// Compact returns a copy of a JSON value without white space and without needless escapes. So a record does not depend
-// on how its file was laid out. A value that is not valid is copied as it is, for the record's check to find.
-func Compact(value json.RawMessage) json.RawMessage {
-	compact := jsontext.Value(value).Clone()
-	_ = compact.Format()
-	return json.RawMessage(compact)
-}
-
-// Quote returns a text as a JSON string. It puts U+FFFD in the place of bytes that are not UTF-8.
-func Quote(text string) json.RawMessage {
-	quoted, _ := jsontext.AppendQuote(make([]byte, 0, len(text)+len(`""`)), text)
-	return quoted
-}
-
-// Unquote returns the text of a JSON string, and reports whether the value is one.
-func Unquote(value json.RawMessage) (string, bool) {
-	if len(value) == 0 || value[0] != '"' {
-		return "", false
-	}
-	text, err := jsontext.AppendUnquote(make([]byte, 0, len(value)), value)
-	if err != nil {
-		return "", false
-	}
-	return unsafe.String(unsafe.SliceData(text), len(text)), true // nothing else has the bytes
+	return rawjson.Compact(o.JSON())
 }

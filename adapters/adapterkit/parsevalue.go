@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/internal/base/shape"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -28,8 +29,8 @@ func ParseValue(chunk Chunk) *Value {
 		return faulty
 	}
 
-	p := valueParser{textDecoder: acquireDecoder(text), line: chunk.Line}
-	defer p.release()
+	p := valueParser{Decoder: rawjson.AcquireDecoder(text), line: chunk.Line}
+	defer p.Release()
 	root, err := p.parse()
 	if err == nil && len(bytes.TrimSpace(text[p.InputOffset():])) > 0 {
 		err = errors.New("more text follows the value")
@@ -49,7 +50,7 @@ func ParseValue(chunk Chunk) *Value {
 
 // valueParser is one call of ParseValue.
 type valueParser struct {
-	*textDecoder
+	*rawjson.Decoder
 	values int
 	// open has the children of the lists and objects that have not ended yet.
 	open []Value
@@ -65,7 +66,7 @@ func (p *valueParser) parse() (Value, error) {
 
 	kind := p.PeekKind()
 	if kind != jsontext.KindBeginObject && kind != jsontext.KindBeginArray {
-		raw, err := p.nextValue()
+		raw, err := p.NextValue()
 		return Value{raw: raw, line: p.lineAt(int(p.InputOffset()))}, err
 	}
 
@@ -85,7 +86,7 @@ func (p *valueParser) parse() (Value, error) {
 
 	_, err := p.ReadToken()
 	end := int(p.InputOffset())
-	v.raw = p.text[start:end:end]
+	v.raw = p.Text[start:end:end]
 	return v, err
 }
 
@@ -108,7 +109,7 @@ func (p *valueParser) parseChild(parent jsontext.Kind, index int) (Value, error)
 
 // lineAt returns the line of an offset that is not before the last one asked for.
 func (p *valueParser) lineAt(offset int) int {
-	p.line += bytes.Count(p.text[p.counted:offset], []byte("\n"))
+	p.line += bytes.Count(p.Text[p.counted:offset], []byte("\n"))
 	p.counted = offset
 	return p.line
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -84,7 +85,7 @@ func (v *Value) Text() string {
 		return ""
 	}
 	v.mark(taken)
-	text, _ := Unquote(v.raw) // the decoder has checked it
+	text, _ := rawjson.Unquote(v.raw) // the decoder has checked it
 	return text
 }
 
@@ -110,7 +111,7 @@ func (v *Value) JSON() json.RawMessage {
 		return nil
 	}
 	v.mark(taken)
-	return Compact(v.raw)
+	return rawjson.Compact(v.raw)
 }
 
 // Items returns the items of a list.
@@ -184,7 +185,7 @@ func (v *Value) is(kind jsontext.Kind, name string) bool {
 	case v.raw == nil:
 		v.Failf("fields", "is missing")
 	case v.kind() != kind:
-		v.Failf("fields", "is %.40s, but must be %s", Compact(v.raw), name)
+		v.Failf("fields", "is %.40s, but must be %s", rawjson.Compact(v.raw), name)
 	default:
 		return true
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -33,7 +34,7 @@ func (s sayings) ReadRecords(
 		if err != nil {
 			return err
 		}
-		text, _ := adapterkit.Unquote([]byte(item.Text))
+		text, _ := rawjson.Unquote([]byte(item.Text))
 		record := &unified.Record{Split: adapterkit.SplitName(item.Path[0])}
 		builder := adapterkit.NewBuilder(record)
 		builder.Add(unified.User, "A saying?", 0)

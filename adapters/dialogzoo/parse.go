@@ -10,6 +10,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -97,7 +98,7 @@ func (p parser) finishOurs(record *unified.Record, raw rawRecord, assigned ident
 		return
 	}
 	setIdentity(record, assigned)
-	addToExtra(record, adapterkit.Object{{Key: "id", Value: adapterkit.Quote(raw.id)}})
+	addToExtra(record, adapterkit.Object{{Key: "id", Value: rawjson.Quote(raw.id)}})
 }
 
 // finishForeign gives someone else's record an identity and tasks. Its own identity keys go into its extra.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -179,7 +180,7 @@ func (m *message) utterance() string {
 func (m *message) extra(f form) json.RawMessage {
 	keys := f.messageKeys()
 	if m.speaker != f.speakerOf(m.role) {
-		m.rest.Add(keys.keptSpeaker, adapterkit.Quote(m.speaker))
+		m.rest.Add(keys.keptSpeaker, rawjson.Quote(m.speaker))
 	}
 	isUtterance := m.calls.list == nil && m.written[0] == '"'
 	if m.written != nil && !isUtterance {
@@ -197,15 +198,15 @@ type content struct {
 
 // readContent reads a string or a list of parts, and reports whether the value is either.
 func readContent(value json.RawMessage) (content, bool) {
-	if text, isText := adapterkit.Unquote(value); isText {
+	if text, isText := rawjson.Unquote(value); isText {
 		return content{text: text}, true
 	}
-	parts, isList := adapterkit.Items(value)
+	parts, isList := rawjson.Items(value)
 
 	var c content
 	var texts []string
 	for _, part := range parts {
-		text, isText := adapterkit.Unquote(part)
+		text, isText := rawjson.Unquote(part)
 		if members, isObject := adapterkit.Members(part); isObject {
 			text, isText = members.GetString("text")
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -49,7 +50,7 @@ func (p parser) Parse(block adapters.Block, sink adapters.Sink) error {
 		return err
 	}
 	if f != p.fileForm {
-		c.rest.Add(formMark, adapterkit.Quote(string(f)))
+		c.rest.Add(formMark, rawjson.Quote(string(f)))
 	}
 
 	if !slices.ContainsFunc(record.Dialog, func(turn unified.Turn) bool { return turn.Tasks != nil }) {
@@ -105,7 +106,7 @@ func whyNoForm(record adapterkit.Object) error {
 // readLists reads the record's list of messages, or its two lists "prompt" and "completion".
 func (c *conversation) readLists(f form, key string) error {
 	if key != f.listKey() {
-		c.rest.Add(listMark, adapterkit.Quote(key))
+		c.rest.Add(listMark, rawjson.Quote(key))
 	}
 	before := len(c.record.Dialog)
 	if err := c.readMessages(f, key); err != nil || key != "prompt" {
@@ -131,7 +132,7 @@ func (f form) listKey() string {
 }
 
 func (c *conversation) readMessages(f form, key string) error {
-	items, isList := adapterkit.Items(c.rest.Take(key))
+	items, isList := rawjson.Items(c.rest.Take(key))
 	if !isList {
 		return fieldError(key, `must be a list of messages, as "prompt" is`)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -24,7 +25,7 @@ func (c *conversation) readTools(f form) error {
 	if isBlank(written) {
 		return nil
 	}
-	tools, isList := adapterkit.Items(unwrap(written))
+	tools, isList := rawjson.Items(unwrap(written))
 	if !isList {
 		return fieldError(key, "must be a list, or a string of JSON that is one, and is %.40s", written)
 	}
@@ -38,7 +39,7 @@ func (c *conversation) readTools(f form) error {
 		}
 	}
 	if len(tools) > 0 {
-		c.record.Knowledge = &unified.Knowledge{Type: toolsType, JSON: adapterkit.Compact(jsonList(tools))}
+		c.record.Knowledge = &unified.Knowledge{Type: toolsType, JSON: rawjson.Compact(jsonList(tools))}
 	}
 	if isInShape && len(tools) > 0 && c.rest.Get("functions") == nil {
 		c.rest.Take(key)
@@ -73,7 +74,7 @@ func (m *message) readCalls() error {
 // readCallList reads "tool_calls".
 func (m *message) readCallList() error {
 	written := m.rest.Get("tool_calls")
-	calls, isList := adapterkit.Items(unwrap(written))
+	calls, isList := rawjson.Items(unwrap(written))
 	if !isList {
 		return fieldError(m.path+".tool_calls", "must be a list, and is %.40s", written)
 	}
@@ -87,7 +88,7 @@ func (m *message) readCallList() error {
 // readBareCalls reads an object with "name" and "arguments", or a list of them, or a string of JSON that is either.
 func (m *message) readBareCalls(written json.RawMessage) error {
 	value := unwrap(written)
-	calls, isList := adapterkit.Items(value)
+	calls, isList := rawjson.Items(value)
 	if !isList || len(calls) == 0 {
 		calls = []json.RawMessage{value}
 	}
@@ -100,7 +101,7 @@ func (m *message) readBareCalls(written json.RawMessage) error {
 		// OpenAI has the arguments as a string of JSON.
 		if arguments := function.Take("arguments"); arguments != nil {
 			if arguments[0] != '"' {
-				arguments = adapterkit.Quote(string(adapterkit.Compact(arguments)))
+				arguments = rawjson.Quote(string(rawjson.Compact(arguments)))
 			}
 			function.Add("arguments", arguments)
 		}
@@ -119,13 +120,13 @@ func (m *message) setCalls(calls []json.RawMessage) error {
 		case name != "":
 			lines = append(lines, callText(function))
 		case isObject && !has(members, "function"): // a call of another kind of tool
-			lines = append(lines, string(adapterkit.Compact(call)))
+			lines = append(lines, string(rawjson.Compact(call)))
 		default:
 			return fieldError(m.path, "a tool call must have a function with a name, and is %.60s", call)
 		}
 	}
 	if len(calls) > 0 {
-		m.calls = toolCalls{list: adapterkit.Compact(jsonList(calls)), text: strings.Join(lines, "\n")}
+		m.calls = toolCalls{list: rawjson.Compact(jsonList(calls)), text: strings.Join(lines, "\n")}
 	}
 	return nil
 }
@@ -141,14 +142,14 @@ func callText(function adapterkit.Object) string {
 
 func asFunction(function json.RawMessage) json.RawMessage {
 	return adapterkit.Object{
-		{Key: "type", Value: adapterkit.Quote("function")},
+		{Key: "type", Value: rawjson.Quote("function")},
 		{Key: "function", Value: function},
 	}.JSON()
 }
 
 // unwrap returns the JSON within a string, or the value itself if it is not a string of JSON.
 func unwrap(value json.RawMessage) json.RawMessage {
-	text, isText := adapterkit.Unquote(value)
+	text, isText := rawjson.Unquote(value)
 	if !isText || !json.Valid([]byte(text)) {
 		return value
 	}

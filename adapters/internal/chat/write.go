@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -79,16 +80,16 @@ func exchangeMembers(f form, turns []unified.Turn, rest adapterkit.Object) (adap
 		return nil, fmt.Errorf("the form %s needs a request and a reply", f)
 	}
 	request := turns[len(turns)-2].Utterance
-	reply := adapterkit.Quote(turns[len(turns)-1].Utterance)
+	reply := rawjson.Quote(turns[len(turns)-1].Utterance)
 	if f == completion {
-		prompt := adapterkit.Quote(request)
+		prompt := rawjson.Quote(request)
 		return adapterkit.Object{{Key: "prompt", Value: prompt}, {Key: "completion", Value: reply}}, nil
 	}
 
 	if input, _ := rest.GetString("input"); input != "" {
 		request = strings.TrimSuffix(strings.TrimSuffix(request, input), inputSeparator)
 	}
-	return adapterkit.Object{{Key: "instruction", Value: adapterkit.Quote(request)}, {Key: "output", Value: reply}}, nil
+	return adapterkit.Object{{Key: "instruction", Value: rawjson.Quote(request)}, {Key: "output", Value: reply}}, nil
 }
 
 // listMembers returns the keys that hold the messages. It takes their marks out of the rest.
@@ -124,12 +125,12 @@ func originalMessage(f form, turn *unified.Turn) adapterkit.Object {
 	if !isKept {
 		speaker = f.speakerOf(turn.Roles[0])
 	}
-	object := adapterkit.Object{{Key: keys.speaker, Value: adapterkit.Quote(speaker)}}
+	object := adapterkit.Object{{Key: keys.speaker, Value: rawjson.Quote(speaker)}}
 
 	if content := rest.Take(keys.keptContent); content != nil {
 		object.Add(keys.content, content)
 	} else if turn.Query == nil {
-		object.Add(keys.content, adapterkit.Quote(turn.Utterance))
+		object.Add(keys.content, rawjson.Quote(turn.Utterance))
 	}
 
 	keepsCalls := rest.Get("tool_calls") != nil || rest.Get(callerName) != nil || isCaller(speaker)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -177,7 +178,7 @@ func (e *episode) annotate(turn *unified.Turn, fields lineFields, line int) {
 	var extra adapterkit.Object
 	for _, key := range fields.keys {
 		if value, isLeft := fields.take(key); isLeft {
-			extra = append(extra, adapterkit.Member{Key: key, Value: adapterkit.Quote(unescaper.Replace(value))})
+			extra = append(extra, adapterkit.Member{Key: key, Value: rawjson.Quote(unescaper.Replace(value))})
 		}
 	}
 	turn.Extra = extra.Extra()

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/adapters/internal/tsv"
 	"github.com/babizoo/babizoo/unified"
 )
@@ -34,7 +35,7 @@ func writeEpisode(w *tsv.Writer, record *unified.Record) {
 		}
 		extra, _ := adapterkit.Members(last.Extra)
 		for _, member := range extra {
-			value, _ := adapterkit.Unquote(member.Value)
+			value, _ := rawjson.Unquote(member.Value)
 			fields = append(fields, field(member.Key, value))
 		}
 		if last == &record.Dialog[len(record.Dialog)-1] {

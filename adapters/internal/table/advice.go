@@ -10,12 +10,13 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
 // adviseColumns returns the error for a table whose columns we cannot tell. It ends in a whole babizoo.yaml.
 func (f *file) adviseColumns(header []string, line int, cause string) error {
-	entry := "path: " + string(adapterkit.Quote(globEscaper.Replace(path.Base(f.path))))
+	entry := "path: " + string(rawjson.Quote(globEscaper.Replace(path.Base(f.path))))
 	if adapterkit.FileSplit(f.path) == "" {
 		entry += ", split: train"
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -158,7 +159,7 @@ func (t *csvTable) newRow(source adapterkit.Row) row {
 	}
 	for i, key := range t.extraKeys {
 		if key != "" && (t.names[i] != "" || cell(i) != "") {
-			r.others = append(r.others, adapterkit.Member{Key: key, Value: adapterkit.Quote(cell(i))})
+			r.others = append(r.others, adapterkit.Member{Key: key, Value: rawjson.Quote(cell(i))})
 		}
 	}
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -114,7 +115,7 @@ func (f *file) newJSONRow(chunk adapterkit.Chunk, unseen *columns) row {
 
 // cellText returns a value as a cell would have it. A number keeps its digits.
 func cellText(value json.RawMessage) (text string, isFlat bool) {
-	if text, isText := adapterkit.Unquote(value); isText {
+	if text, isText := rawjson.Unquote(value); isText {
 		return text, true
 	}
 	text = string(value)

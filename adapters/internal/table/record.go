@@ -8,6 +8,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -69,7 +70,7 @@ func (d *draft) readRecordFields(rows []row) {
 	}
 
 	if d.isDialog() {
-		id := adapterkit.Member{Key: d.columns[dialogField], Value: adapterkit.Quote(rows[0].cells[dialogField])}
+		id := adapterkit.Member{Key: d.columns[dialogField], Value: rawjson.Quote(rows[0].cells[dialogField])}
 		d.record.Extra = adapterkit.Object{id}.Extra()
 	} else {
 		d.record.Extra = rows[0].extra()
@@ -98,7 +99,7 @@ func (d *draft) checkStatedSplit(r row) {
 		if !sameName(other.Key, "split") {
 			continue
 		}
-		stated, _ := adapterkit.Unquote(other.Value)
+		stated, _ := rawjson.Unquote(other.Value)
 		readAs := cmp.Or(d.record.Split, d.match.Split)
 		if name := adapterkit.SplitName(stated); name != "" && readAs != "" && name != readAs {
 			d.warnings = append(d.warnings, unified.Warningf(r.Line, "other-split",
@@ -183,7 +184,7 @@ func (d *draft) roleOf(r *row) string {
 			"under roles in babizoo.yaml", d.columns[roleField], speaker)
 	}
 	if !strings.EqualFold(speaker, role) {
-		r.others.Add(d.columns[roleField], adapterkit.Quote(speaker))
+		r.others.Add(d.columns[roleField], rawjson.Quote(speaker))
 	}
 	return role
 }

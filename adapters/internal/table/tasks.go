@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -117,7 +118,7 @@ func (d *draft) candidatesOf(r *row) []string {
 		return candidates
 	}
 
-	items, _ := adapterkit.Items(json.RawMessage(cell))
+	items, _ := rawjson.Items(json.RawMessage(cell))
 	for _, item := range items {
 		candidate, isFlat := cellText(item)
 		if !isFlat {

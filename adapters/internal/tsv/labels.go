@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -53,7 +54,7 @@ func Labels(reply *unified.Turn) string {
 // Keep adds a field that has no other place to a turn's extra.
 func Keep(turn *unified.Turn, key, field string) {
 	extra, _ := adapterkit.ParseObject(string(turn.Extra), 0) // it is a valid object, or empty
-	extra.Add(key, adapterkit.Quote(field))
+	extra.Add(key, rawjson.Quote(field))
 	turn.Extra = extra.Extra()
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -99,7 +100,7 @@ func someItems(list *value) []*value {
 
 // textMember returns a member for an extra.
 func textMember(key, text string) adapterkit.Member {
-	return adapterkit.Member{Key: key, Value: adapterkit.Quote(text)}
+	return adapterkit.Member{Key: key, Value: rawjson.Quote(text)}
 }
 
 // spanOf returns the span of text[from:to], where from and to count bytes.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/babizoo/babizoo/adapters"
 	"github.com/babizoo/babizoo/adapters/adapterkit"
+	"github.com/babizoo/babizoo/adapters/internal/rawjson"
 	"github.com/babizoo/babizoo/unified"
 )
 
@@ -101,7 +102,7 @@ func rowValue(keys []string, row adapterkit.Row) *value {
 			row.Err = cmp.Or[error](row.Err, unified.Errorf(row.Line, "fields",
 				"the row has %d cells, but the header has %d", len(row.Cells), len(keys)))
 		case isNamed || isFilled:
-			object = append(object, adapterkit.Member{Key: keys[i], Value: adapterkit.Quote(row.Cells[i])})
+			object = append(object, adapterkit.Member{Key: keys[i], Value: rawjson.Quote(row.Cells[i])})
 		}
 	}
 	if row.Err == nil {
