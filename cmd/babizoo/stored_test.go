@@ -97,3 +97,32 @@ func TestAStoredMixtureAndAgentsStillOpen(t *testing.T) {
 		})
 	}
 }
+
+func TestStoredChatsAndTokensStillOpen(t *testing.T) {
+	for _, kind := range []string{"chats", "conversations", "chat-mixture", "tokens", "packed-tokens", "megatron"} {
+		t.Run(kind, func(t *testing.T) {
+			folder := storedFolder + "/0.2.0/" + kind
+			runIn(t, folder, "validate $", command.ExitOK)
+
+			want, err := os.ReadFile(folder + ".jsonl")
+			ct.Must(t, err)
+			got := runIn(t, folder, "show $ --json -n 99", command.ExitOK)
+			if diff := cmp.Diff(string(want), got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestAStoredMixtureOfChatsIsStillTokenized(t *testing.T) {
+	folder := storedFolder + "/0.2.0"
+	out := t.TempDir()
+	runIn(t, folder, "tokenize $/chat-mixture --tokenizer $/model -o "+out, command.ExitOK)
+
+	want, err := os.ReadFile(folder + "/tokens.jsonl")
+	ct.Must(t, err)
+	got := runIn(t, out, "show $ --json -n 99", command.ExitOK)
+	if diff := cmp.Diff(string(want), got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
