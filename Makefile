@@ -51,7 +51,7 @@ test:
 test-race: CGO_ENABLED := 1
 test-race:
 	BABIZOO_DATA= $(GO_TEST) -race -short -skip PlainRecount \
-		./pipeline/... ./internal/app/download ./internal/data/scan ./internal/base/parallel
+		./pipeline/... ./internal/app/download ./internal/data/scan ./internal/base/parallel ./internal/base/spill
 	$(GO_TEST) -race -run 'TheFolder|Completions|ProgramsThatFail|AnyNumberOfWorkers' \
 		./mixture/... ./internal/app/score ./internal/app/simulate/teach ./internal/app/tokenize
 

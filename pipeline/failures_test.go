@@ -40,6 +40,9 @@ func TestAStepWhenAFileOperationFails(t *testing.T) {
 	work := func(ctx context.Context, out string) error {
 		return pipeline.Work(ctx, out, 0, o)
 	}
+	reduce := func(ctx context.Context, out string) error {
+		return pipeline.Reduce(ctx, out, 0, o)
+	}
 	commit := func(ctx context.Context, out string) error {
 		_, err := pipeline.Commit(ctx, out, o)
 		return err
@@ -56,6 +59,15 @@ func TestAStepWhenAFileOperationFails(t *testing.T) {
 			ct.Must(t, plan(unsynced(t), out))
 		}
 		r.checkEarlyStep(t, writeAndPlan, work, commit)
+	})
+
+	t.Run("Reduce", func(t *testing.T) {
+		writePlanAndWork := func(t testing.TB, out string) {
+			r.old.WriteAs(t, out)
+			ct.Must(t, plan(unsynced(t), out))
+			ct.Must(t, work(unsynced(t), out))
+		}
+		r.checkEarlyStep(t, writePlanAndWork, reduce, commit)
 	})
 
 	t.Run("Commit", func(t *testing.T) {

@@ -185,6 +185,15 @@ func (s suite) testRanges(t *testing.T) {
 			if !errors.Is(err, wantErr) {
 				t.Errorf("got the error %v, want %v", err, wantErr)
 			}
+
+			if len(want) == 0 {
+				return
+			}
+			got, err = store.ReadRange(t.Context(), s, s.path("a/b/large"), int64(test.offset), int64(test.length))
+			must(t, err)
+			if !bytes.Equal(got, want) {
+				t.Errorf("ReadRange gave %d bytes that differ from the %d there", len(got), len(want))
+			}
 		})
 	}
 }
@@ -193,9 +202,11 @@ func (s suite) testMissing(t *testing.T) {
 	ctx := t.Context()
 	_, statErr := s.Stat(ctx, s.path("a/b.t")) // the start of a name that exists
 	_, openErr := s.Open(ctx, s.path("moved"))
+	_, rangeErr := s.OpenRange(ctx, s.path("moved"), 0, 1)
 	moveErr := s.Move(ctx, s.path("moved"), s.path("a/b.txt"))
 
-	for operation, err := range map[string]error{"Stat": statErr, "Open": openErr, "Move": moveErr} {
+	errs := map[string]error{"Stat": statErr, "Open": openErr, "OpenRange": rangeErr, "Move": moveErr}
+	for operation, err := range errs {
 		if !errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%s: got the error %v, want %v", operation, err, fs.ErrNotExist)
 		}
