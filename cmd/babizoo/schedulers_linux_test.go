@@ -50,6 +50,7 @@ func TestTheSlurmExampleRunsEachPartOnce(t *testing.T) {
 			want := []string{"commit /shared/corpus"}
 			for part := range parts {
 				want = append(want, fmt.Sprint("work /shared/corpus --part ", part))
+				want = append(want, fmt.Sprint("reduce /shared/corpus --part ", part))
 			}
 			slices.Sort(want)
 
