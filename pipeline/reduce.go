@@ -73,7 +73,8 @@ func (r *run) countFiles(parts []plan.Part, receipts []*worker.Receipt) (files [
 	for number, receipt := range receipts {
 		folder := r.receipts.FolderOf(parts[number])
 		for _, file := range receipt.Census {
-			files = append(files, census.File{Store: store.Any(), Name: folder.PartStaged(file.Path), Index: file.Index})
+			name := folder.PartStaged(file.Path)
+			files = append(files, census.File{Store: store.Any(), Name: name, Index: file.Index})
 			partOfFile = append(partOfFile, number)
 		}
 	}

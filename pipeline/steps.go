@@ -83,8 +83,8 @@ func visitPart(ctx context.Context, out string, number int, o StepOptions) (*run
 }
 
 // Commit checks the files of every part, merges their figures, and publishes the corpus that Build would
-// have written. It takes what Reduce has done of that, and does the rest. If parts are missing, its error names them and
-// matches ErrUsage, and nothing is changed.
+// have written. It takes what Reduce has done of that, and does the rest. If parts are missing, its error names them
+// and matches ErrUsage, and nothing is changed.
 func Commit(ctx context.Context, out string, o StepOptions) (Summary, error) {
 	out = filepath.ToSlash(out)
 	p, j, err := loadBuild(ctx, out, o)

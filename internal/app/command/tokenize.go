@@ -13,7 +13,7 @@ import (
 
 const tokenizeHelp = "" +
 	"Write a mixture, or the output of linearize, as a model's token ids: id, input_ids and labels.\n" +
-	"Chats go through the model's chat template. Loss is on each reply and its end token, and any other label is -100.\n" +
+	"Chats go through the model's chat template. Loss is on each reply and its end token; other labels are -100.\n" +
 	"To share the work among machines, run it with --plan, then with --part for each number, and last with neither."
 
 const tokenizeExamples = `  babizoo tokenize my-mixture --tokenizer path/to/model -o tokens

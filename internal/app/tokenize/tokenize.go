@@ -1,8 +1,8 @@
 // Package tokenize turns the rows of a mixture, or of sequences, into the token ids and labels that a trainer reads.
 //
 // The source's shards are grouped into parts (parts.go), which other processes can do. Within a part, one goroutine
-// reads batches of rows (source.go), and several encode them (encode.go). Another takes the results in order, packs them
-// (pack.go) and writes them (write.go). So the bytes depend on neither the number of workers nor that of machines.
+// reads batches of rows (source.go), and several encode them (encode.go). Another takes the results in order, packs
+// them (pack.go) and writes them (write.go). So the bytes depend on neither the number of workers nor that of machines.
 package tokenize
 
 import (

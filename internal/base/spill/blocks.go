@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/minio/minlz"
 )
 
 // blockFile is a temporary file of blocks that are compressed one by one. It is safe for concurrent use.
@@ -18,12 +18,31 @@ type blockFile struct {
 	compressed sync.Pool // of *[]byte
 }
 
-// write appends a block, and returns its place. Only the writing takes the lock, and not the compression.
-func (f *blockFile) write(block []byte) (byteRange, error) {
+// storedBlock says where a block lies in its file. Only one that is too large for the library is not compressed.
+type storedBlock struct {
+	byteRange
+	isCompressed bool
+}
+
+// write appends a block. Only the writing takes the lock, and not the compression.
+func (f *blockFile) write(block []byte) (storedBlock, error) {
+	if len(block) > minlz.MaxBlockSize {
+		place, err := f.append(block)
+		return storedBlock{byteRange: place}, err
+	}
+
 	buffer := f.buffer()
 	defer f.compressed.Put(buffer)
-	*buffer = s2.Encode((*buffer)[:cap(*buffer)], block)
+	compressed, err := minlz.Encode((*buffer)[:cap(*buffer)], block, minlz.LevelSuperFast)
+	if err != nil {
+		return storedBlock{}, err
+	}
+	*buffer = compressed
+	place, err := f.append(compressed)
+	return storedBlock{byteRange: place, isCompressed: true}, err
+}
 
+func (f *blockFile) append(data []byte) (byteRange, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.file == nil {
@@ -34,27 +53,31 @@ func (f *blockFile) write(block []byte) (byteRange, error) {
 		f.file = file
 	}
 	start := f.file.size
-	_, err := f.file.Write(*buffer)
+	_, err := f.file.Write(data)
 	return byteRange{start: start, end: f.file.size}, err
 }
 
-// appendBlock appends the block at a place to content.
-func (f *blockFile) appendBlock(content []byte, at byteRange) ([]byte, error) {
-	buffer := f.buffer()
-	defer f.compressed.Put(buffer)
-	size := int(at.end - at.start)
-	*buffer = slices.Grow((*buffer)[:0], size)[:size]
-	if _, err := f.file.file.ReadAt(*buffer, at.start); err != nil {
-		return nil, err
+// appendBlock appends a block of the file to content.
+func (f *blockFile) appendBlock(content []byte, block storedBlock) ([]byte, error) {
+	if !block.isCompressed {
+		return f.appendRange(content, block.byteRange)
 	}
 
-	length, err := s2.DecodedLen(*buffer)
+	buffer := f.buffer()
+	defer f.compressed.Put(buffer)
+	compressed, err := f.appendRange((*buffer)[:0], block.byteRange)
 	if err != nil {
 		return nil, err
 	}
+	*buffer = compressed
+	return minlz.AppendDecoded(content, compressed)
+}
+
+func (f *blockFile) appendRange(content []byte, at byteRange) ([]byte, error) {
 	start := len(content)
-	content = slices.Grow(content, length)[:start+length]
-	_, err = s2.Decode(content[start:], *buffer)
+	size := int(at.end - at.start)
+	content = slices.Grow(content, size)[:start+size]
+	_, err := f.file.file.ReadAt(content[start:], at.start)
 	return content, err
 }
 

@@ -25,7 +25,7 @@ func (c *Cache) Close() { c.file.close() }
 type Sequence struct {
 	cache  *Cache
 	open   []byte // the block that is not written yet
-	blocks []byteRange
+	blocks []storedBlock
 	isLost bool
 }
 

@@ -47,7 +47,7 @@ type bucket struct {
 
 	mutex   sync.Mutex
 	open    *[]byte // the block that is not written yet, or nil
-	written []byteRange
+	written []storedBlock
 	bytes   int64 // of all blocks, before compression
 }
 

@@ -110,7 +110,10 @@ func TestAMissingPositionIsAnError(t *testing.T) {
 	}
 
 	var got error
-	for batch := range s.Batches(t.Context()) {
+	for batch, err := range s.Batches(t.Context()) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		got = batch.Load(func([][]byte) error { return nil })
 	}
 	if got == nil || !strings.Contains(got.Error(), "position 1") {

@@ -32,7 +32,7 @@ func (f *Folder) stagedName(file string) string {
 	return name
 }
 
-// Location returns where a file lies until the commit. It must be one that this job has staged, or that Holds has found.
+// Location returns where a file lies until the commit. This job must have staged it, or Holds have found it.
 func (f *Folder) Location(file string) string {
 	if name := f.stagedName(file); name != "" {
 		return f.area.inBulk(name)
