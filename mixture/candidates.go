@@ -43,6 +43,9 @@ func (c *rowCounts) add(other rowCounts, times int64) {
 	c.lostSupport += times * other.lostSupport
 }
 
+// usualCountsBytes is enough for the encoded counts of all but a huge row.
+const usualCountsBytes = 8
+
 func (c *rowCounts) encode(b []byte) []byte {
 	for _, count := range [...]int64{c.rows, c.tokens, c.lossTokens, c.shortened, c.lostSupport} {
 		b = binary.AppendUvarint(b, uint64(count))

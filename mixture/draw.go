@@ -43,6 +43,7 @@ func (m *mixer) draw(ctx context.Context, found *candidates, drawn *spill.Lists)
 			s.skipWholeEpochs()
 		}
 	}
+	shuffled.Reserve(int(m.countShuffled()), usualCountsBytes)
 	if err := m.shuffle(ctx, found, shuffled); err != nil {
 		return err
 	}
@@ -59,6 +60,19 @@ func (m *mixer) draw(ctx context.Context, found *candidates, drawn *spill.Lists)
 func (s *source) skipWholeEpochs() {
 	s.firstEpoch = s.quota / max(s.size, 1)
 	s.taken.add(s.available, s.firstEpoch)
+}
+
+// countShuffled returns how many entries shuffle will add.
+func (m *mixer) countShuffled() int64 {
+	var entries int64
+	for _, s := range m.sources {
+		if s.quota == 0 || s.size == 0 {
+			continue
+		}
+		epochs := 1 + (s.quota-1)/s.size
+		entries += s.available.rows * (epochs - s.firstEpoch)
+	}
+	return entries
 }
 
 // shuffle adds each candidate to shuffled once for each epoch. The key is the source with the epoch, then the rank,

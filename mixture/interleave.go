@@ -14,6 +14,7 @@ import (
 func (m *mixer) interleave(ctx context.Context, drawn, positions *spill.Lists) error {
 	byExample := m.newSorter()
 	defer byExample.Close()
+	byExample.Reserve(int(m.plan.Rows+m.plan.Validation), 0)
 
 	if err := assignPositions(ctx, m.trainQueues(drawn), 0, byExample); err != nil {
 		return err

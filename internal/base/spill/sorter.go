@@ -98,7 +98,7 @@ type Sorter struct {
 	fanIn    int // how many runs are merged at once
 }
 
-// Reserve allocates at once the memory for a known number of entries, whose values all have one size. It must come
+// Reserve allocates at once the memory for the expected entries, whose values have about the given size. It must come
 // before the first Add.
 func (s *Sorter) Reserve(entries, valueBytes int) {
 	entriesInRun := 1 + cmp.Or(s.runBytes, defaultRunBytes)/(entryBytes+valueBytes)
