@@ -8,64 +8,88 @@ import (
 	"github.com/minio/minlz"
 )
 
-// blockFile is a temporary file of blocks that are compressed one by one. It is safe for concurrent use.
-type blockFile struct {
+// blockStore keeps blocks that are compressed one by one. It is safe for concurrent use.
+//
+// A file system lets only one write into a file at a time, so it has a temporary file for each writer at work.
+type blockStore struct {
 	folder string
 
 	mutex sync.Mutex
-	file  *tempFile // nil until the first block is written
+	all   []*tempFile
+	idle  []*tempFile // those that nobody is writing
+	bytes int64
 
 	compressed sync.Pool // of *[]byte
 }
 
 // storedBlock says where a block lies in its file. Only one that is too large for the library is not compressed.
 type storedBlock struct {
-	byteRange
+	file         *tempFile
+	place        byteRange
 	isCompressed bool
 }
 
-// write appends a block. Only the writing takes the lock, and not the compression.
-func (f *blockFile) write(block []byte) (storedBlock, error) {
+// write stores a block.
+func (s *blockStore) write(block []byte) (storedBlock, error) {
 	if len(block) > minlz.MaxBlockSize {
-		place, err := f.append(block)
-		return storedBlock{byteRange: place}, err
+		return s.put(block)
 	}
 
-	buffer := f.buffer()
-	defer f.compressed.Put(buffer)
+	buffer := s.buffer()
+	defer s.compressed.Put(buffer)
 	compressed, err := minlz.Encode((*buffer)[:cap(*buffer)], block, minlz.LevelSuperFast)
 	if err != nil {
 		return storedBlock{}, err
 	}
 	*buffer = compressed
-	place, err := f.append(compressed)
-	return storedBlock{byteRange: place, isCompressed: true}, err
+	stored, err := s.put(compressed)
+	stored.isCompressed = true
+	return stored, err
 }
 
-func (f *blockFile) append(data []byte) (byteRange, error) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if f.file == nil {
-		file, err := newTempFile(f.folder)
-		if err != nil {
-			return byteRange{}, err
-		}
-		f.file = file
+func (s *blockStore) put(data []byte) (storedBlock, error) {
+	file, err := s.takeFile()
+	if err != nil {
+		return storedBlock{}, err
 	}
-	start := f.file.size
-	_, err := f.file.Write(data)
-	return byteRange{start: start, end: f.file.size}, err
+	start := file.size
+	written, err := file.Write(data)
+	stored := storedBlock{file: file, place: byteRange{start: start, end: file.size}}
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.idle = append(s.idle, file)
+	s.bytes += int64(written)
+	return stored, err
 }
 
-// appendBlock appends a block of the file to content.
-func (f *blockFile) appendBlock(content []byte, block storedBlock) ([]byte, error) {
+// takeFile returns a file that nobody else is writing.
+func (s *blockStore) takeFile() (*tempFile, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if last := len(s.idle) - 1; last >= 0 {
+		file := s.idle[last]
+		s.idle = s.idle[:last]
+		return file, nil
+	}
+
+	file, err := newTempFile(s.folder)
+	if err != nil {
+		return nil, err
+	}
+	s.all = append(s.all, file)
+	return file, nil
+}
+
+// appendBlock appends a stored block to content.
+func (s *blockStore) appendBlock(content []byte, block storedBlock) ([]byte, error) {
 	if !block.isCompressed {
-		return f.appendRange(content, block.byteRange)
+		return block.appendStored(content)
 	}
 
-	buffer := f.buffer()
-	defer f.compressed.Put(buffer)
-	compressed, err := f.appendRange((*buffer)[:0], block.byteRange)
+	buffer := s.buffer()
+	defer s.compressed.Put(buffer)
+	compressed, err := block.appendStored((*buffer)[:0])
 	if err != nil {
 		return nil, err
 	}
@@ -73,34 +97,36 @@ func (f *blockFile) appendBlock(content []byte, block storedBlock) ([]byte, erro
 	return minlz.AppendDecoded(content, compressed)
 }
 
-func (f *blockFile) appendRange(content []byte, at byteRange) ([]byte, error) {
+// appendStored appends the bytes that the file has for the block.
+func (b storedBlock) appendStored(content []byte) ([]byte, error) {
 	start := len(content)
-	size := int(at.end - at.start)
+	size := int(b.place.end - b.place.start)
 	content = slices.Grow(content, size)[:start+size]
-	_, err := f.file.file.ReadAt(content[start:], at.start)
+	_, err := b.file.file.ReadAt(content[start:], b.place.start)
 	return content, err
 }
 
-func (f *blockFile) buffer() *[]byte {
-	if buffer, ok := f.compressed.Get().(*[]byte); ok {
+func (s *blockStore) buffer() *[]byte {
+	if buffer, ok := s.compressed.Get().(*[]byte); ok {
 		return buffer
 	}
 	return new([]byte)
 }
 
-func (f *blockFile) size() int64 {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if f.file == nil {
-		return 0
-	}
-	return f.file.size
+func (s *blockStore) size() int64 {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.bytes
 }
 
-// close frees the file. Blocks may be written again afterwards.
-func (f *blockFile) close() {
-	f.file.close()
-	f.file = nil
+// close frees the files. Blocks may be written again afterwards.
+func (s *blockStore) close() {
+	for _, file := range s.all {
+		file.close()
+	}
+	s.all = nil
+	s.idle = nil
+	s.bytes = 0
 }
 
 // appendValue appends a value to a block, after its length.

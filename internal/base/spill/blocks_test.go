@@ -8,17 +8,17 @@ import (
 )
 
 func TestBlocksOfAnySizeComeBack(t *testing.T) {
-	file := blockFile{folder: t.TempDir()}
-	defer file.close()
+	store := blockStore{folder: t.TempDir()}
+	defer store.close()
 
 	for _, size := range []int{1, 1000, minlz.MaxBlockSize, minlz.MaxBlockSize + 1} {
 		block := bytes.Repeat([]byte("quay"), size)[:size]
-		stored, err := file.write(block)
+		stored, err := store.write(block)
 		if err != nil {
 			t.Fatal(err)
 		}
 
-		got, err := file.appendBlock([]byte("before"), stored)
+		got, err := store.appendBlock([]byte("before"), stored)
 		if err != nil {
 			t.Fatal(err)
 		}

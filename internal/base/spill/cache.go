@@ -8,18 +8,18 @@ const cacheBlockBytes = 256 << 10
 // Cache keeps sequences of values that would be costly to make again, as far as it has room. Several goroutines can
 // each add or read a sequence at once. The caller must close it.
 type Cache struct {
-	file  blockFile
+	store blockStore
 	limit int64
 }
 
-// NewCache returns a Cache whose file is in the given folder or, for "", in $TMPDIR. The file stops growing once it has
+// NewCache returns a Cache whose files are in the given folder or, for "", in $TMPDIR. They stop growing once they have
 // reached limit bytes.
 func NewCache(folder string, limit int64) *Cache {
-	return &Cache{file: blockFile{folder: folder}, limit: limit}
+	return &Cache{store: blockStore{folder: folder}, limit: limit}
 }
 
-// Close frees the file. The sequences so far must not be read any more, but new ones may be added.
-func (c *Cache) Close() { c.file.close() }
+// Close frees the files. The sequences so far must not be read any more, but new ones may be added.
+func (c *Cache) Close() { c.store.close() }
 
 // Sequence is some values in a Cache, in the order in which they were added.
 type Sequence struct {
@@ -34,7 +34,7 @@ func (c *Cache) NewSequence() *Sequence {
 	return &Sequence{cache: c, isLost: c.isFull()}
 }
 
-func (c *Cache) isFull() bool { return c.file.size() >= c.limit }
+func (c *Cache) isFull() bool { return c.store.size() >= c.limit }
 
 // IsLost reports whether the cache had no room for all the values. Then none can be read, and Add does nothing.
 func (s *Sequence) IsLost() bool { return s.isLost }
@@ -66,7 +66,7 @@ func (s *Sequence) writeBlock() error {
 		*s = Sequence{isLost: true}
 		return nil
 	}
-	place, err := s.cache.file.write(s.open)
+	place, err := s.cache.store.write(s.open)
 	s.blocks = append(s.blocks, place)
 	s.open = s.open[:0]
 	return err
@@ -80,7 +80,7 @@ func (s *Sequence) Each(ctx context.Context, visit func(value []byte) error) err
 			return err
 		}
 		var err error
-		block, err = s.cache.file.appendBlock(block[:0], place)
+		block, err = s.cache.store.appendBlock(block[:0], place)
 		if err != nil {
 			return err
 		}

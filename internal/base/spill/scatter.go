@@ -22,7 +22,7 @@ const (
 // Each value goes to the bucket for its range of positions. Buckets are read a few at a time, as a Batch. One that is
 // too large for that is first scattered over buckets of its own. The caller must close a Scatter.
 type Scatter struct {
-	file    *blockFile
+	store   *blockStore
 	buckets []*bucket
 	// first is the lowest position, and width the number of positions in each bucket but the last.
 	first  int64
@@ -51,11 +51,11 @@ type bucket struct {
 	bytes   int64 // of all blocks, before compression
 }
 
-// NewScatter returns a Scatter for the positions from 0 to count-1. Its file is in the given folder or, for "", in
+// NewScatter returns a Scatter for the positions from 0 to count-1. Its files are in the given folder or, for "", in
 // $TMPDIR.
 func NewScatter(folder string, count int64) *Scatter {
 	empty := Scatter{
-		file:     &blockFile{folder: folder},
+		store:    &blockStore{folder: folder},
 		limits:   scatterLimits{buckets: defaultBuckets, batchBytes: defaultBatchBytes},
 		blocks:   &sync.Pool{New: func() any { return new([]byte) }},
 		contents: &sync.Pool{New: func() any { return new([]byte) }},
@@ -63,7 +63,7 @@ func NewScatter(folder string, count int64) *Scatter {
 	return empty.forRange(0, count)
 }
 
-// forRange returns an empty Scatter for other positions, which shares the file.
+// forRange returns an empty Scatter for other positions, which shares the store.
 func (s *Scatter) forRange(first, count int64) *Scatter {
 	other := *s
 	other.first = first
@@ -75,8 +75,8 @@ func (s *Scatter) forRange(first, count int64) *Scatter {
 	return &other
 }
 
-// Close frees the file.
-func (s *Scatter) Close() { s.file.close() }
+// Close frees the files.
+func (s *Scatter) Close() { s.store.close() }
 
 // Add adds a copy of the value. It is safe for concurrent use.
 func (s *Scatter) Add(position int64, value []byte) error {
@@ -103,7 +103,7 @@ func (s *Scatter) Add(position int64, value []byte) error {
 
 // writeBlock writes a block that is no longer the bucket's open one.
 func (s *Scatter) writeBlock(b *bucket, block *[]byte) error {
-	place, err := s.file.write(*block)
+	place, err := s.store.write(*block)
 
 	b.mutex.Lock()
 	b.written = append(b.written, place)
@@ -192,7 +192,7 @@ func (s *Scatter) scatterAgain(ctx context.Context, b *bucket) (*Scatter, error)
 			return nil, err
 		}
 		var err error
-		block, err = s.file.appendBlock(block[:0], place)
+		block, err = s.store.appendBlock(block[:0], place)
 		if err != nil {
 			return nil, err
 		}
@@ -244,7 +244,7 @@ func (b *Batch) Load(use func(values [][]byte) error) error {
 		for _, place := range each.written {
 			start := len(content)
 			var err error
-			content, err = b.scatter.file.appendBlock(content, place)
+			content, err = b.scatter.store.appendBlock(content, place)
 			if err != nil {
 				return err
 			}
