@@ -30,8 +30,10 @@ func (p *Plan) Save(ctx context.Context, folder *publish.Folder, workDir string)
 
 	pieces := []any{p}
 	parts := p.Parts()
+	used := usedAdapters(p.Sources)
 	for _, part := range parts {
-		pieces = append(pieces, SavedPart{Plan: p.withoutSources(), Part: part.alone(), Parts: len(parts)})
+		saved := SavedPart{Plan: p.withoutSources(), Part: part.alone(), Parts: len(parts), Adapters: used}
+		pieces = append(pieces, saved)
 	}
 	saved, err := encodePlanFile(p.ID, pieces)
 	if err != nil {
@@ -47,6 +49,27 @@ type SavedPart struct {
 	Part Part
 	// Parts is the number of all parts.
 	Parts int
+	// Adapters are those of all parts, so that a program that lacks one is refused whichever part it is given.
+	Adapters []usedAdapter
+}
+
+// usedAdapter is an adapter as the plan saw it.
+type usedAdapter struct {
+	Name          string
+	Configuration Configuration
+}
+
+// usedAdapters returns each of the sources' adapters once.
+func usedAdapters(sources []*Source) []usedAdapter {
+	var used []usedAdapter
+	isListed := map[string]bool{"": true} // A stored source has no adapter.
+	for _, source := range sources {
+		if !isListed[source.AdapterName] {
+			isListed[source.AdapterName] = true
+			used = append(used, usedAdapter{Name: source.AdapterName, Configuration: source.Configuration})
+		}
+	}
+	return used
 }
 
 func (p *Plan) withoutSources() *Plan {
@@ -127,7 +150,11 @@ func Load(ctx context.Context, out string, available []adapters.Adapter) (*Plan,
 	if err := file.read(ctx, 0, p); err != nil {
 		return nil, err
 	}
-	return p, p.restore(ctx, out, p.Sources, available)
+	if err := giveAdapters(p.Sources, usedAdapters(p.Sources), available); err != nil {
+		return nil, err
+	}
+	p.locate(out, p.Sources)
+	return p, openCorpora(ctx, p.Sources)
 }
 
 // LoadPart is Load for one part, which counts from 0.
@@ -148,7 +175,11 @@ func LoadPart(ctx context.Context, out string, number int, available []adapters.
 	for _, each := range saved.Part.Files() {
 		sources = append(sources, each.Source)
 	}
-	return saved, saved.Plan.restore(ctx, out, sources, available)
+	if err := giveAdapters(sources, saved.Adapters, available); err != nil {
+		return nil, err
+	}
+	saved.Plan.locate(out, sources)
+	return saved, openCorpora(ctx, sources)
 }
 
 // LoadAllParts returns the parts of a plan that came from LoadPart. They serve to find receipts, and cannot be done.
@@ -174,35 +205,22 @@ func (p *Plan) locate(out string, sources []*Source) {
 	changeLocations(sources, func(location string) string { return strings.Replace(location, spoolMarker, spools, 1) })
 }
 
-// restore gives loaded sources all that cannot be saved.
-func (p *Plan) restore(ctx context.Context, out string, sources []*Source, available []adapters.Adapter) error {
-	p.locate(out, sources)
-	if err := findAdapters(sources, available); err != nil {
-		return err
-	}
-	return openCorpora(ctx, sources)
-}
-
-// findAdapters gives each source its adapter again.
-func findAdapters(sources []*Source, available []adapters.Adapter) error {
+// giveAdapters gives each source its adapter again. All the used ones must be available, as they were configured.
+func giveAdapters(sources []*Source, used []usedAdapter, available []adapters.Adapter) error {
 	found := map[string]adapters.Adapter{}
+	for _, wanted := range used {
+		adapter := FindAdapter(available, wanted.Name)
+		if adapter == nil {
+			return fault.Usagef("the plan needs the adapter %q, which this program does not have", wanted.Name)
+		}
+		if wanted.Configuration.differsFrom(configurationOf(adapter)) {
+			return fault.Usagef("the adapter %q has another configuration than it had for the plan; "+
+				"use one configuration for all steps", wanted.Name)
+		}
+		found[wanted.Name] = adapter
+	}
 	for _, source := range sources {
-		name := source.AdapterName
-		if name == "" {
-			continue
-		}
-		if found[name] == nil {
-			adapter := FindAdapter(available, name)
-			if adapter == nil {
-				return fault.Usagef("the plan needs the adapter %q, which this program does not have", name)
-			}
-			if source.Configuration.differsFrom(configurationOf(adapter)) {
-				return fault.Usagef("the adapter %q has another configuration than it had for the plan; "+
-					"use one configuration for all steps", name)
-			}
-			found[name] = adapter
-		}
-		source.adapter = found[name]
+		source.adapter = found[source.AdapterName]
 	}
 	return nil
 }
