@@ -1,4 +1,4 @@
-"""Time babizoo beside its peers, and print the tables of docs/performance.md.
+"""Time babizoo beside its peers, and print the figures of docs/performance.md.
 
 Each round runs every command once, so that a machine's slow minute hits all of them alike.
 """
